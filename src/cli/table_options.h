@@ -1,0 +1,9 @@
+/* The options that give a table. */
+#pragma once
+
+#include "cli.h"
+
+extern const GOptionEntry table_options[];
+
+/* Reads the table that the options name, or sets NULL if they name none. */
+enum exit_code table_from_options(const struct invocation *invocation, struct wta_table **table);
