@@ -1,0 +1,27 @@
+/* Reading and writing circuits, tables and points. docs/formats.md describes the formats.
+ *
+ * A path of "-" is standard input. `_parse` takes text that is in memory already, and `name` is
+ * what messages call it. A writer leaves write errors on its stream, for the caller to find. */
+#pragma once
+
+#include "circuit.h"
+#include "problem.h"
+
+WTA_BEGIN_DECLS
+
+enum {
+  /* The nodes stay in the order of the file, and may read themselves and later ones. Without it
+   * they are put in feedforward order, and a cycle is refused. */
+  WTA_ALLOW_CYCLES = 1 << 0,
+};
+
+struct wta_circuit *wta_circuit_read(const char *path, unsigned flags, struct wta_error *error);
+struct wta_circuit *wta_circuit_parse(const char *text, size_t size, const char *name,
+                                      unsigned flags, struct wta_error *error);
+/* Canonical .tc text. Names that it cannot hold are mapped to distinct ones that it can. */
+void wta_circuit_write(const struct wta_circuit *circuit, FILE *stream);
+
+/* Exact numbers between commas or spaces, such as "1,2/3,0.5". */
+struct wta_vector *wta_vector_parse(const char *text, struct wta_error *error);
+
+WTA_END_DECLS

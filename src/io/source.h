@@ -1,0 +1,36 @@
+/* A text in memory, which a reader takes line by line. It is valid UTF-8 with no byte order mark,
+ * and the reader may write into it. */
+#pragma once
+
+#include "model/base.h"
+
+struct source {
+  char *name; /* for messages */
+  char *text;
+  char *rest;    /* what follows the current line */
+  char *line;    /* the current one, without its ending */
+  size_t number; /* of the current line, from 1 */
+};
+
+/* Either leaves `source` fit for source_clear, even when it fails. */
+bool source_read(struct source *source, const char *path, struct wta_error *error);
+bool source_copy(struct source *source, const char *text, size_t size, const char *name,
+                 struct wta_error *error);
+void source_clear(struct source *source);
+
+/* Moves to the next line, which ends at LF, CRLF or CR. False at the end of the text. */
+bool source_next_line(struct source *source);
+
+/* Puts "name:line:column: " before the message, and returns false. `at` points into the current
+ * line, or is NULL for no column. */
+bool source_locate(const struct source *source, const char *at, struct wta_error *error);
+#define REFUSE_AT(source, at, error, ...)                                                          \
+  (error_set(error, WTA_ERROR_INPUT, __VA_ARGS__), source_locate(source, at, error), false)
+
+static inline char *skip_blanks(const char *text) {
+  while (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v') text++;
+  return (char *)text;
+}
+
+typedef struct source text_source;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(text_source, source_clear)
