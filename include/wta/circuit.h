@@ -6,6 +6,14 @@
 
 WTA_BEGIN_DECLS
 
+/* Limits on an expression: the warp of a soft-WTA gate, or a function to approximate. */
+#define WTA_MAX_EXPRESSION 4096 /* characters */
+#define WTA_MAX_NESTING 100     /* brackets, calls and exponents inside one another */
+#define WTA_MAX_POWER 10000     /* the size of a whole exponent */
+#define WTA_MAX_VARIABLES 4     /* of a function */
+#define WTA_MAX_WARP_DEGREE 24  /* of the numerator and the denominator of a warp */
+#define WTA_MAX_WARP_BITS 512   /* of their coefficients, as integers */
+
 struct wta_circuit;
 
 void wta_circuit_free(struct wta_circuit *circuit);

@@ -65,6 +65,12 @@ static void append_definition(const struct writer *writer, const struct node *no
     g_string_append_printf(writer->line, "kwta %zu", node->k);
     append_operands(writer, node);
     break;
+  case NODE_SOFTWTA:
+    g_string_append_printf(writer->line,
+                           warp_is_named(node->warp) ? "softwta %zu %s" : "softwta %zu \"%s\"",
+                           node->k, warp_text(node->warp));
+    append_operands(writer, node);
+    break;
   }
 }
 

@@ -38,6 +38,7 @@ void wta_circuit_free(struct wta_circuit *circuit) {
     clear_terms(node->terms, node->size);
     g_free(node->terms);
     fmpq_clear(&node->constant);
+    warp_unref(node->warp);
   }
   clear_terms((struct term *)circuit->pending->data, circuit->pending->len);
   g_array_unref(circuit->pending);
@@ -122,6 +123,15 @@ signal_id circuit_add_sum(struct wta_circuit *circuit, const char *name, const f
 signal_id circuit_add_kwta(struct wta_circuit *circuit, const char *name, size_t k) {
   return add_node(circuit,
                   (struct node){.kind = NODE_KWTA, .name = name, .constant = RATIONAL(0), .k = k});
+}
+
+signal_id circuit_add_softwta(struct wta_circuit *circuit, const char *name, size_t k,
+                              struct warp *warp) {
+  return add_node(circuit, (struct node){.kind = NODE_SOFTWTA,
+                                         .name = name,
+                                         .constant = RATIONAL(0),
+                                         .k = k,
+                                         .warp = warp_ref(warp)});
 }
 
 void circuit_add_output(struct wta_circuit *circuit, signal_id signal) {

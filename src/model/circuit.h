@@ -5,14 +5,17 @@
 #pragma once
 
 #include "model/base.h"
+#include "model/warp.h"
 #include "wta/circuit.h"
 
 typedef uint32_t signal_id;
 
 enum node_kind {
-  NODE_GATE, /* [terms >= constant] */
-  NODE_SUM,  /* terms + constant */
-  NODE_KWTA, /* signal i is 1 iff at most k-1 operands exceed operand i; the weights are all 1 */
+  NODE_GATE,    /* [terms >= constant] */
+  NODE_SUM,     /* terms + constant */
+  NODE_KWTA,    /* signal i is 1 iff at most k-1 operands exceed operand i; the weights are all 1 */
+  NODE_SOFTWTA, /* signal i is warp((|{j : operand i >= operand j}| - size/2) / k); weights as above
+                 */
 };
 
 struct term {
@@ -29,6 +32,7 @@ struct node {
   size_t size; /* of terms */
   fmpq constant;
   size_t k;
+  struct warp *warp; /* of a soft-WTA node */
 };
 
 struct wta_circuit {
@@ -52,6 +56,9 @@ signal_id circuit_add_gate(struct wta_circuit *circuit, const char *name, const 
 signal_id circuit_add_sum(struct wta_circuit *circuit, const char *name, const fmpq *bias);
 /* The terms collected are the operands, in that order. Its signals are NAME.1, NAME.2, ... */
 signal_id circuit_add_kwta(struct wta_circuit *circuit, const char *name, size_t k);
+/* Likewise. Needs 1 <= k <= operands/2, and takes a reference of its own to the warp. */
+signal_id circuit_add_softwta(struct wta_circuit *circuit, const char *name, size_t k,
+                              struct warp *warp);
 void circuit_add_output(struct wta_circuit *circuit, signal_id signal);
 
 const char *signal_name(const struct wta_circuit *circuit, signal_id signal);

@@ -34,6 +34,25 @@ static void eval_kwta(const struct node *node, fmpq *values) {
   }
 }
 
+struct operand {
+  fmpq value; /* a shallow copy; first, so that `descending` sorts operands too */
+  size_t place;
+};
+
+static void eval_softwta(const struct node *node, fmpq *values) {
+  g_autofree struct operand *ranked = g_new(struct operand, node->size);
+  for (size_t i = 0; i < node->size; i++)
+    ranked[i] = (struct operand){values[node->terms[i].signal], i};
+  qsort(ranked, node->size, sizeof *ranked, descending);
+  for (size_t i = 0; i < node->size; i++) {
+    fmpq *value = &values[node->signal + ranked[i].place];
+    if (i > 0 && fmpq_equal(&ranked[i].value, &ranked[i - 1].value))
+      fmpq_set(value, &values[node->signal + ranked[i - 1].place]);
+    else
+      warp_at_rank(value, node->warp, node->size - i, node->size, node->k);
+  }
+}
+
 void circuit_eval(const struct wta_circuit *circuit, fmpq *values) {
   for (size_t v = 0; v < circuit->node_count; v++) {
     const struct node *node = &circuit->nodes[v];
@@ -51,6 +70,7 @@ void circuit_eval(const struct wta_circuit *circuit, fmpq *values) {
       fmpq_add(value, value, &node->constant);
       break;
     case NODE_KWTA: eval_kwta(node, values); break;
+    case NODE_SOFTWTA: eval_softwta(node, values); break;
     }
   }
 }
