@@ -21,6 +21,25 @@ struct wta_circuit *wta_circuit_parse(const char *text, size_t size, const char 
 /* Canonical .tc text. Names that it cannot hold are mapped to distinct ones that it can. */
 void wta_circuit_write(const struct wta_circuit *circuit, FILE *stream);
 
+/* Which columns of a table to take. Each list has names, numbers from 1 or ranges such as 2-4,
+ * between commas. A NULL list, like a NULL struct, takes the usual ones. */
+struct wta_columns {
+  const char *inputs; /* for CSV only */
+  const char *outputs;
+};
+
+/* From CSV, Espresso PLA or .truth text. */
+struct wta_table *wta_table_read(const char *path, const struct wta_columns *columns,
+                                 const struct wta_budget *budget, struct wta_error *error);
+struct wta_table *wta_table_parse(const char *text, size_t size, const char *name,
+                                  const struct wta_columns *columns,
+                                  const struct wta_budget *budget, struct wta_error *error);
+
+/* Inputs for `circuit`, from CSV with or without a header: a table with no outputs, which has a row
+ * for each row of the file, repeats included. Columns named like the inputs are matched by name. */
+struct wta_table *wta_points_read(const char *path, const struct wta_circuit *circuit,
+                                  struct wta_error *error);
+
 /* Exact numbers between commas or spaces, such as "1,2/3,0.5". */
 struct wta_vector *wta_vector_parse(const char *text, struct wta_error *error);
 

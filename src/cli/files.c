@@ -9,6 +9,13 @@ struct wta_circuit *load_circuit(const char *path, unsigned flags) {
   return circuit;
 }
 
+struct wta_table *load_points(const char *path, const struct wta_circuit *circuit) {
+  struct wta_error error;
+  struct wta_table *points = wta_points_read(path, circuit, &error);
+  if (!points) report_error(&error);
+  return points;
+}
+
 enum exit_code save_circuit(const struct wta_circuit *circuit, const char *path) {
   struct wta_error error;
   struct wta_output *output = wta_output_open(path ? path : "-", &error);

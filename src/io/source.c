@@ -103,3 +103,14 @@ bool source_locate(const struct source *source, const char *at, struct wta_error
     error_prefix(error, "%s:%zu: ", source->name, MAX(source->number, 1));
   return false;
 }
+
+bool source_in_time(const struct source *source, struct wta_error *error) {
+  if (!wta_budget_spent(source->budget)) return true;
+  error_set(error, WTA_ERROR_STOPPED, "unknown: stopped while reading %s", source->name);
+  return false;
+}
+
+bool source_blame(const struct source *source, struct wta_error *error) {
+  error_prefix(error, "%s: ", source->name);
+  return false;
+}

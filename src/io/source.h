@@ -10,6 +10,7 @@ struct source {
   char *rest;    /* what follows the current line */
   char *line;    /* the current one, without its ending */
   size_t number; /* of the current line, from 1 */
+  const struct wta_budget *budget;
 };
 
 /* Either leaves `source` fit for source_clear, even when it fails. */
@@ -26,6 +27,12 @@ bool source_next_line(struct source *source);
 bool source_locate(const struct source *source, const char *at, struct wta_error *error);
 #define REFUSE_AT(source, at, error, ...)                                                          \
   (error_set(error, WTA_ERROR_INPUT, __VA_ARGS__), source_locate(source, at, error), false)
+
+/* Puts "name: " before a message about the whole text, and returns false. */
+bool source_blame(const struct source *source, struct wta_error *error);
+
+/* Fails, with WTA_ERROR_STOPPED, once the budget is spent. */
+bool source_in_time(const struct source *source, struct wta_error *error);
 
 static inline char *skip_blanks(const char *text) {
   while (*text == ' ' || *text == '\t' || *text == '\f' || *text == '\v') text++;

@@ -1,5 +1,7 @@
 #include "model/table.h"
 
+#include "wta/limits.h"
+
 static uint64_t mix(uint64_t hash, const fmpz *number) {
   const uint64_t large_prime = 0xFFFFFFFFFFFFFFC5;
   hash ^= COEFF_IS_MPZ(*number) ? fmpz_fdiv_ui(number, large_prime) : (uint64_t)*number;
@@ -86,12 +88,36 @@ const struct row *table_add(struct wta_table *table, const fmpq *point, const ui
   }
   row_free(row);
   for (*output = 0; *output < table->outputs; ++*output) {
-    const uint8_t old = earlier->labels[*output], new = labels[*output];
-    if (old != new &&old != WTA_DONT_CARE &&new != WTA_DONT_CARE) return earlier;
+    const uint8_t had = earlier->labels[*output], wants = labels[*output];
+    if (had != wants && had != WTA_DONT_CARE && wants != WTA_DONT_CARE) return earlier;
   }
   for (size_t o = 0; o < table->outputs; o++)
     if (labels[o] != WTA_DONT_CARE) earlier->labels[o] = labels[o];
   return NULL;
+}
+
+void table_append(struct wta_table *table, const fmpq *point, size_t origin) {
+  struct row *row = row_new(table, point);
+  row->origin = origin;
+  g_ptr_array_add(table->rows, row);
+  if (!g_hash_table_contains(table->by_point, row)) g_hash_table_add(table->by_point, row);
+}
+
+void table_rename(char **slot, const char *name) {
+  g_free(*slot);
+  *slot = g_strdup(name);
+}
+
+bool table_within_limits(size_t rows, size_t inputs, size_t outputs, struct wta_error *error) {
+  if (inputs > WTA_MAX_INPUTS)
+    return REFUSE(error, "the table has more inputs than the limit of %d", WTA_MAX_INPUTS);
+  if (outputs > WTA_MAX_TABLE_OUTPUTS)
+    return REFUSE(error, "the table has more outputs than the limit of %d", WTA_MAX_TABLE_OUTPUTS);
+  if (rows > WTA_MAX_ROWS)
+    return REFUSE(error, "the table has more rows than the limit of %d", WTA_MAX_ROWS);
+  if (rows * (inputs + outputs) > WTA_MAX_CELLS)
+    return REFUSE(error, "the table has more cells than the limit of %d", WTA_MAX_CELLS);
+  return true;
 }
 
 bool wta_table_add(struct wta_table *table, const struct wta_vector *point,

@@ -1,4 +1,5 @@
-/* A table's rows are distinct points, in the order in which they first came. */
+/* A table's rows are distinct points, in the order in which they first came. Only a list of points
+ * made with table_append may repeat one. */
 #pragma once
 
 #include "model/base.h"
@@ -29,6 +30,15 @@ const struct row *table_find(const struct wta_table *table, const fmpq *point);
  * If they contradict each other, returns that earlier row, unchanged, and sets `output`. */
 const struct row *table_add(struct wta_table *table, const fmpq *point, const uint8_t *labels,
                             size_t origin, size_t *output);
+
+/* Adds a row to a table without outputs, even if its point is there already. */
+void table_append(struct wta_table *table, const fmpq *point, size_t origin);
+
+/* Replaces one of `input_names` or `output_names` with a copy of `name`. */
+void table_rename(char **slot, const char *name);
+
+/* Whether a table of this size may be made from a file. */
+bool table_within_limits(size_t rows, size_t inputs, size_t outputs, struct wta_error *error);
 
 typedef struct wta_table wta_table;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wta_table, wta_table_free)

@@ -1,0 +1,21 @@
+/* Choosing among the columns of a table. A choice is a GArray of indices, each a size_t. */
+#pragma once
+
+#include "model/base.h"
+
+/* What a CSV header may put before a name, to say which kind of column it is. */
+#define INPUT_TAG "in:"
+#define OUTPUT_TAG "out:"
+
+static inline GArray *choice_new(void) { return g_array_new(false, false, sizeof(size_t)); }
+static inline size_t choice_at(const GArray *choice, size_t i) {
+  return g_array_index(choice, size_t, i);
+}
+
+/* The columns that a list of struct wta_columns names, or all of them for a NULL list. `what` is
+ * what messages call one. NULL on failure. */
+GArray *columns_choose(const char *list, const char *const *names, size_t count, const char *what,
+                       struct wta_error *error);
+
+/* How many of the last names are outputs by convention: b1, b2, ... or y1, y2, ... or y. */
+size_t conventional_outputs(const char *const *names, size_t count);

@@ -1,0 +1,355 @@
+/* Tables and points from CSV: which columns are inputs and outputs, and what their cells mean. */
+#include "io/columns.h"
+#include "io/number.h"
+#include "io/readers.h"
+#include "io/sheet.h"
+#include "model/names.h"
+
+/* How the file has used '.' or ',' in numbers. 1,234 may be a thousand or about one. */
+struct mark {
+  bool decimal;         /* some number can be read in no other way */
+  const char *doubtful; /* the first that can */
+  size_t line;
+};
+
+struct reader {
+  struct source *source;
+  struct wta_error *error;
+  struct sheet sheet;
+  size_t width;
+  GArray *columns;  /* where the columns that hold something are in the sheet */
+  GPtrArray *names; /* of those; the choices below index these two */
+  GArray *inputs, *outputs;
+  struct mark point, comma;
+};
+
+#define REFUSE_LINE(reader, line, ...)                                                             \
+  ((reader)->source->number = (line),                                                              \
+   REFUSE_AT((reader)->source, NULL, (reader)->error, __VA_ARGS__))
+
+static size_t rows_of(const struct reader *reader) { return reader->sheet.records->len; }
+
+static const char *const *names_of(const struct reader *reader) {
+  return (const char *const *)reader->names->pdata;
+}
+
+static const char *cell_at(const struct reader *reader, size_t row, size_t column) {
+  return sheet_cell(&reader->sheet, sheet_row(&reader->sheet, row),
+                    choice_at(reader->columns, column));
+}
+
+static void note_mark(struct mark *mark, const char *cell, const char *at, size_t line) {
+  const char *digits = cell + (*cell == '-' || *cell == '+');
+  const bool grouped = at > digits && at - digits <= 3 && *digits != '0' &&
+                       strspn(digits, "0123456789") == (size_t)(at - digits) &&
+                       strspn(at + 1, "0123456789") == 3 && !at[4];
+  if (!grouped) mark->decimal = true;
+  if (grouped && !mark->doubtful) *mark = (struct mark){mark->decimal, cell, line};
+}
+
+static bool parse_value(struct reader *reader, const char *cell, size_t line, fmpq *value) {
+  const int label = g_ascii_isdigit(*cell) && !cell[1] ? *cell - '0' : -1;
+  const int word = label < 0 ? label_of_word(cell) : -1;
+  if (word == WTA_DONT_CARE)
+    return REFUSE(reader->error, "only an output can be a don't-care; write a row for each value");
+  if (label >= 0 || word >= 0) {
+    fmpq_set_si(value, MAX(label, word), 1);
+    return true;
+  }
+  if (!*cell) return REFUSE(reader->error, "the cell is empty");
+  const char *point = strchr(cell, '.'), *comma = strchr(cell, ',');
+  if (point && !comma) note_mark(&reader->point, cell, point, line);
+  if (!comma || point || !looks_numeric(cell)) return number_parse(cell, value, reader->error);
+  note_mark(&reader->comma, cell, comma, line);
+  g_autofree char *pointed = g_strdelimit(g_strdup(cell), ",", '.');
+  return number_parse(pointed, value, reader->error);
+}
+
+/* Semicolons go with decimal commas, and other separators with decimal points. */
+static bool check_marks(struct reader *reader) {
+  const struct mark *marks[] = {&reader->point, &reader->comma};
+  const int customary = reader->sheet.separator == ';';
+  for (int m = 0; m < 2; m++)
+    if (marks[m]->doubtful && (marks[!m]->decimal || (!marks[m]->decimal && m != customary)))
+      return REFUSE_LINE(
+          reader, marks[m]->line,
+          "in '%s' the '%c' may mark decimals or thousands; add a 0 for decimals, or "
+          "save the file without thousands separators",
+          marks[m]->doubtful, ".,"[m]);
+  return true;
+}
+
+static bool parse_label(struct reader *reader, const char *cell, size_t line, uint8_t *label) {
+  if (label_of_word(cell) == WTA_DONT_CARE || (*cell && strchr("xX?*", *cell) && !cell[1])) {
+    *label = WTA_DONT_CARE;
+    return true;
+  }
+  g_auto(fmpq) value = RATIONAL(0);
+  if (!parse_value(reader, cell, line, &value) || !(fmpq_is_zero(&value) || fmpq_is_one(&value)))
+    return REFUSE(reader->error, "an output is 0, 1, or - for a don't-care, but this is '%.60s'",
+                  cell);
+  *label = fmpq_is_one(&value) ? WTA_ON : WTA_OFF;
+  return true;
+}
+
+/* Whether a column is empty or, being the first, numbers the rows as pandas and R do. */
+static bool is_idle(const struct reader *reader, size_t column) {
+  const struct sheet *sheet = &reader->sheet;
+  bool empty = true, index = column == 0 && sheet->header.size;
+  for (size_t r = 0; r < rows_of(reader) && (empty || index); r++) {
+    const char *cell = sheet_cell(sheet, sheet_row(sheet, r), column);
+    const size_t first = *sheet_cell(sheet, sheet_row(sheet, 0), column) == '1';
+    empty &= !*cell;
+    index = index && g_ascii_string_to_unsigned(cell, 10, first + r, first + r, NULL, NULL);
+  }
+  return empty || index;
+}
+
+static bool find_columns(struct reader *reader) {
+  const struct sheet *sheet = &reader->sheet;
+  const struct record *top =
+      sheet->header.size || !rows_of(reader) ? &sheet->header : sheet_row(sheet, 0);
+  if (!table_within_limits(rows_of(reader), top->size, 0, reader->error))
+    return source_locate(reader->source, NULL, reader->error);
+  for (size_t r = 0; r < rows_of(reader); r++)
+    if (sheet_row(sheet, r)->size > top->size)
+      return REFUSE_LINE(reader, sheet_row(sheet, r)->line,
+                         "this row has %u cells, but line %u has %u", sheet_row(sheet, r)->size,
+                         top->line, top->size);
+  for (size_t c = 0; c < top->size; c++) {
+    const char *name = sheet_cell(sheet, &sheet->header, c);
+    if (!*name && is_idle(reader, c)) continue;
+    if (!*name && sheet->header.size)
+      return REFUSE_LINE(reader, top->line, "column %zu has no name in the header", c + 1);
+    g_array_append_val(reader->columns, c);
+    g_ptr_array_add(reader->names, *name ? g_strdup(name) : g_strdup_printf("%zu", c + 1));
+  }
+  reader->width = reader->columns->len;
+  return true;
+}
+
+/* Takes the tags off the names. Returns the columns that the header marks as outputs. */
+static GArray *marked_outputs(struct reader *reader) {
+  GArray *marked = choice_new();
+  const size_t inputs = reader->width - conventional_outputs(names_of(reader), reader->width);
+  for (size_t c = 0; c < reader->width; c++) {
+    char *name = reader->names->pdata[c];
+    const bool output = g_ascii_strncasecmp(name, OUTPUT_TAG, strlen(OUTPUT_TAG)) == 0;
+    if (output) g_array_append_val(marked, c);
+    if (!output && g_ascii_strncasecmp(name, INPUT_TAG, strlen(INPUT_TAG)) != 0) continue;
+    const char *bare = strchr(name, ':') + 1;
+    memmove(name, bare, strlen(bare) + 1);
+  }
+  if (!marked->len)
+    for (size_t c = inputs; c < reader->width; c++) g_array_append_val(marked, c);
+  return marked;
+}
+
+static bool holds_only_labels(struct reader *reader, size_t column) {
+  struct reader quiet = *reader;
+  quiet.error = NULL;
+  uint8_t label = 0;
+  for (size_t r = 0; r < rows_of(reader); r++)
+    if (!parse_label(&quiet, cell_at(reader, r, column), 0, &label)) return false;
+  return true;
+}
+
+static bool *membership(const struct reader *reader, const GArray *choice) {
+  bool *member = g_new0(bool, reader->width + 1);
+  for (size_t i = 0; choice && i < choice->len; i++) member[choice_at(choice, i)] = true;
+  return member;
+}
+
+static GArray *complement(const struct reader *reader, const GArray *choice) {
+  g_autofree bool *member = membership(reader, choice);
+  GArray *others = choice_new();
+  for (size_t c = 0; c < reader->width; c++)
+    if (!member[c]) g_array_append_val(others, c);
+  return others;
+}
+
+/* How many columns of `part` are in `whole`. */
+static size_t overlap(const struct reader *reader, const GArray *part, const GArray *whole) {
+  g_autofree bool *member = membership(reader, whole);
+  size_t count = 0;
+  for (size_t i = 0; i < part->len; i++) count += member[choice_at(part, i)];
+  return count;
+}
+
+/* The last column, if no other that is not known to be an input could be an output as well. */
+static bool guess_output(struct reader *reader) {
+  const size_t last = reader->width - 1;
+  g_autofree bool *input = membership(reader, reader->inputs);
+  for (size_t c = 0; c < last; c++)
+    if (!input[c] && holds_only_labels(reader, c))
+      return REFUSE(reader->error,
+                    "'%.60s' holds only 0 and 1, so the outputs are not clear; name them, as in "
+                    "--outputs %.60s, or call them y1, y2, ...",
+                    names_of(reader)[c], names_of(reader)[last]);
+  reader->outputs = choice_new();
+  g_array_append_val(reader->outputs, last);
+  return true;
+}
+
+static bool choose(struct reader *reader, const char *list, GArray **choice) {
+  if (list)
+    *choice = columns_choose(list, names_of(reader), reader->width, "column", reader->error);
+  return !list || *choice;
+}
+
+static bool choose_table_columns(struct reader *reader, const struct wta_columns *wanted) {
+  g_autoptr(GArray) marked = marked_outputs(reader);
+  if (!choose(reader, wanted->inputs, &reader->inputs) ||
+      !choose(reader, wanted->outputs, &reader->outputs))
+    return false;
+  if (!reader->outputs && marked->len) reader->outputs = g_array_ref(marked);
+  if (!reader->outputs && !guess_output(reader)) return false;
+  /* Picking among marked outputs drops the others, rather than make inputs of them. */
+  const bool picked = overlap(reader, reader->outputs, marked) == reader->outputs->len;
+  if (!reader->inputs) reader->inputs = complement(reader, picked ? marked : reader->outputs);
+  return !overlap(reader, reader->inputs, reader->outputs) ||
+         REFUSE(reader->error, "a column is both an input and an output; set --outputs and "
+                               "--input-columns apart");
+}
+
+/* The columns named like the circuit's inputs, or NULL if there is not exactly one for each. */
+static GArray *match_inputs(const struct reader *reader, const struct wta_circuit *circuit,
+                            bool any_case) {
+  g_auto(GStrv) mapped = names_map(names_of(reader), reader->width, TC_KEYWORDS);
+  g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t c = 0; c < 2 * reader->width; c++) {
+    const char *name = c < reader->width ? names_of(reader)[c] : mapped[c - reader->width];
+    char *key = any_case ? g_ascii_strdown(name, -1) : g_strdup(name);
+    const size_t number = c % reader->width + 1,
+                 before = GPOINTER_TO_SIZE(g_hash_table_lookup(by_name, key));
+    g_hash_table_insert(by_name, key,
+                        GSIZE_TO_POINTER(before && before != number ? SIZE_MAX : number));
+  }
+  g_autoptr(GArray) matched = choice_new();
+  for (size_t i = 0; i < circuit->inputs; i++) {
+    const char *name = wta_circuit_input_name(circuit, i);
+    g_autofree char *key = any_case ? g_ascii_strdown(name, -1) : g_strdup(name);
+    const size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(by_name, key)) - 1;
+    if (column >= reader->width || !g_hash_table_remove(by_name, key)) return NULL;
+    g_array_append_val(matched, column);
+  }
+  return g_steal_pointer(&matched);
+}
+
+static bool choose_point_columns(struct reader *reader, const struct wta_circuit *circuit) {
+  g_autoptr(GArray) marked = marked_outputs(reader);
+  reader->outputs = choice_new();
+  for (int any_case = 0; any_case < 2 && reader->sheet.header.size && !reader->inputs; any_case++)
+    reader->inputs = match_inputs(reader, circuit, any_case);
+  if (!reader->inputs)
+    reader->inputs = complement(reader, reader->width > circuit->inputs ? marked : NULL);
+  return reader->inputs->len == circuit->inputs ||
+         REFUSE(reader->error,
+                "the points have %zu columns, but the circuit %zu inputs; give a column for each "
+                "input, in order or under its name",
+                reader->width, circuit->inputs);
+}
+
+static bool read_row(struct reader *reader, size_t row, struct wta_table *table, fmpq *point,
+                     uint8_t *labels) {
+  const size_t line = reader->source->number = sheet_row(&reader->sheet, row)->line;
+  for (size_t i = 0; i < table->inputs + table->outputs; i++) {
+    const bool input = i < table->inputs;
+    const size_t o = i - table->inputs;
+    const size_t column = input ? choice_at(reader->inputs, i) : choice_at(reader->outputs, o);
+    const char *cell = cell_at(reader, row, column);
+    if (input ? parse_value(reader, cell, line, &point[i])
+              : parse_label(reader, cell, line, &labels[o]))
+      continue;
+    error_prefix(reader->error, "column %.60s: ", names_of(reader)[column]);
+    return false;
+  }
+  if (!table->outputs) {
+    table_append(table, point, line);
+    return true;
+  }
+  size_t output = 0;
+  const struct row *earlier = table_add(table, point, labels, line, &output);
+  if (!earlier) return true;
+  /* The row at that point may have merged several, of which the first said nothing here. */
+  size_t other = 0;
+  for (; other < row; other++) {
+    uint8_t label = 0;
+    size_t i = 0;
+    while (
+        i < table->inputs &&
+        parse_value(reader, cell_at(reader, other, choice_at(reader->inputs, i)), 0, &point[i]) &&
+        fmpq_equal(&point[i], &earlier->point[i]))
+      i++;
+    parse_label(reader, cell_at(reader, other, choice_at(reader->outputs, output)), 0, &label);
+    if (i == table->inputs && label != WTA_DONT_CARE) break;
+  }
+  return REFUSE(
+      reader->error,
+      "line %u has the same inputs and the opposite value of %.60s; delete or correct one "
+      "of the two rows",
+      sheet_row(&reader->sheet, other)->line, table->output_names[output]);
+}
+
+static struct wta_table *read_rows(struct reader *reader) {
+  g_autoptr(wta_table) table = wta_table_new(reader->inputs->len, reader->outputs->len);
+  for (size_t i = 0; i < table->inputs && reader->sheet.header.size; i++)
+    table_rename(&table->input_names[i], names_of(reader)[choice_at(reader->inputs, i)]);
+  for (size_t o = 0; o < table->outputs; o++)
+    table_rename(&table->output_names[o], names_of(reader)[choice_at(reader->outputs, o)]);
+
+  fmpq *point = _fmpq_vec_init(table->inputs + 1);
+  g_autofree uint8_t *labels = g_new(uint8_t, table->outputs + 1);
+  bool read = true;
+  for (size_t r = 0; read && r < rows_of(reader); r++)
+    read = source_in_time(reader->source, reader->error) &&
+           (read_row(reader, r, table, point, labels) ||
+            source_locate(reader->source, NULL, reader->error));
+  _fmpq_vec_clear(point, table->inputs + 1);
+  return read && check_marks(reader) ? g_steal_pointer(&table) : NULL;
+}
+
+static bool start(struct reader *reader, struct source *source, struct wta_error *error) {
+  *reader = (struct reader){.source = source,
+                            .error = error,
+                            .columns = choice_new(),
+                            .names = g_ptr_array_new_with_free_func(g_free)};
+  if (!sheet_read(&reader->sheet, source, error)) return false;
+  return reader->sheet.header.size || rows_of(reader) ||
+         REFUSE(error, "%s: the file is empty", source->name);
+}
+
+static void finish(struct reader *reader) {
+  sheet_clear(&reader->sheet);
+  g_array_unref(reader->columns);
+  g_ptr_array_unref(reader->names);
+  if (reader->inputs) g_array_unref(reader->inputs);
+  if (reader->outputs) g_array_unref(reader->outputs);
+}
+
+static bool require_header(struct reader *reader) {
+  return reader->sheet.header.size ||
+         REFUSE_LINE(reader, sheet_row(&reader->sheet, 0)->line,
+                     "a table needs a header; start it with a line of names, such as x1,x2,y");
+}
+
+struct wta_table *csv_read(struct source *source, const struct wta_columns *columns,
+                           struct wta_error *error) {
+  struct reader reader;
+  const bool ready = start(&reader, source, error) && require_header(&reader) &&
+                     find_columns(&reader) &&
+                     (choose_table_columns(&reader, columns) || source_blame(source, error));
+  struct wta_table *table = ready ? read_rows(&reader) : NULL;
+  finish(&reader);
+  return table;
+}
+
+struct wta_table *csv_read_points(struct source *source, const struct wta_circuit *circuit,
+                                  struct wta_error *error) {
+  struct reader reader;
+  const bool ready = start(&reader, source, error) && find_columns(&reader) &&
+                     (choose_point_columns(&reader, circuit) || source_blame(source, error));
+  struct wta_table *table = ready ? read_rows(&reader) : NULL;
+  finish(&reader);
+  return table;
+}
