@@ -19,6 +19,9 @@ struct reader {
   enum node_kind kind;
   fmpq constant;
   size_t k;
+  struct warp *warp;
+
+  GHashTable *warps; /* by their text, since proving one admissible takes time */
 };
 
 #define REFUSE_HERE(reader, ...)                                                                   \
@@ -198,18 +201,52 @@ static bool parse_kwta(struct reader *reader, size_t operands) {
   return parse_operands(reader);
 }
 
+/* A word, or any text between double quotes. */
+static bool parse_warp(struct reader *reader) {
+  const bool quoted = peek(reader) == '"';
+  const char *start = reader->at + quoted;
+  const size_t size = strcspn(start, quoted ? "\"" : " \t(");
+  if (!size) return expected(reader, "a warp, such as linear or \"t^2\"");
+  if (quoted && !start[size]) return REFUSE_HERE(reader, "the quote is never closed");
+  g_autofree char *text = g_strndup(start, size);
+  reader->warp = g_hash_table_lookup(reader->warps, text);
+  if (!reader->warp) {
+    reader->warp = warp_parse(text, reader->netlist.error);
+    if (!reader->warp)
+      return source_locate(reader->netlist.source, reader->at, reader->netlist.error);
+    g_hash_table_insert(reader->warps, g_steal_pointer(&text), reader->warp);
+  }
+  reader->at += size + (quoted ? 2 : 0);
+  return true;
+}
+
+static bool parse_softwta(struct reader *reader, size_t operands) {
+  reader->kind = NODE_SOFTWTA;
+  peek(reader);
+  reader->k = scan_count(reader, operands / 2);
+  if (!reader->k)
+    return REFUSE_HERE(reader, "k must be a whole number from 1 to half the number of sums, %zu",
+                       operands / 2);
+  return parse_warp(reader) && parse_operands(reader);
+}
+
 static bool parse_node(void *data, const struct symbol *node) {
   struct reader *reader = data;
   reader->at = strchr(node->line, '=') + 1;
-  return take_word(reader, "kwta") ? parse_kwta(reader, node->operands) : parse_linear(reader);
+  if (take_word(reader, "kwta")) return parse_kwta(reader, node->operands);
+  if (take_word(reader, "softwta")) return parse_softwta(reader, node->operands);
+  return parse_linear(reader);
 }
 
 static void add_node(void *data, const struct symbol *node) {
   struct reader *reader = data;
   struct wta_circuit *circuit = reader->netlist.circuit;
-  if (reader->kind == NODE_GATE) circuit_add_gate(circuit, node->name, &reader->constant);
-  if (reader->kind == NODE_SUM) circuit_add_sum(circuit, node->name, &reader->constant);
-  if (reader->kind == NODE_KWTA) circuit_add_kwta(circuit, node->name, reader->k);
+  switch (reader->kind) {
+  case NODE_GATE: circuit_add_gate(circuit, node->name, &reader->constant); break;
+  case NODE_SUM: circuit_add_sum(circuit, node->name, &reader->constant); break;
+  case NODE_KWTA: circuit_add_kwta(circuit, node->name, reader->k); break;
+  case NODE_SOFTWTA: circuit_add_softwta(circuit, node->name, reader->k, reader->warp); break;
+  }
 }
 
 /* How many names the last parenthesis holds. parse_operands checks the list later. */
@@ -300,8 +337,12 @@ static bool read_circuit(struct reader *reader, unsigned flags) {
                 netlist->source->name);
 }
 
+static void release_warp(void *warp) { warp_unref(warp); }
+
 struct wta_circuit *tc_read(struct source *source, unsigned flags, struct wta_error *error) {
-  struct reader reader = {.constant = RATIONAL(0)};
+  g_autoptr(GHashTable) warps =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, release_warp);
+  struct reader reader = {.constant = RATIONAL(0), .warps = warps};
   netlist_init(&reader.netlist, source, error);
   struct wta_circuit *circuit =
       read_circuit(&reader, flags) ? g_steal_pointer(&reader.netlist.circuit) : NULL;
