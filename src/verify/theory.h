@@ -1,0 +1,22 @@
+/* A formula inside CaDiCaL. Each test is a variable.
+ *
+ * An AND or an OR becomes clauses. Any other test without a form is propagated from its tally, and
+ * gives a clause when it forces something. A test with a form, once it has a value, bounds the form
+ * in the simplex by what its literals can still contribute; the bound tightens as they are set. */
+#pragma once
+
+#include "solver/sat.h"
+#include "verify/formula.h"
+
+struct theory;
+
+struct theory *theory_new(const struct formula *formula, const struct wta_budget *budget);
+void theory_free(struct theory *theory);
+
+/* Solves over the rationals, after taking in any tests that the formula has gained. If `guided`,
+ * each decision gives the first open test its value at the simplex's point, which finds inputs
+ * quickly; otherwise CaDiCaL decides, which is better at refuting. */
+enum sat_answer theory_solve(struct theory *theory, bool guided, int conflicts);
+
+/* After SAT_SATISFIABLE, it holds the bounds of the model. */
+struct simplex *theory_simplex(struct theory *theory);

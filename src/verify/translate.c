@@ -1,0 +1,154 @@
+#include "verify/translate.h"
+
+#include "wta/verify.h"
+
+struct image {
+  struct linear_sum *sum; /* for a sum */
+  literal bit;            /* for any other node */
+  const literal *stand_in;
+};
+
+struct translation {
+  struct formula *formula;
+  const struct wta_circuit *circuit;
+  const struct wta_budget *budget;
+  struct wta_error *error;
+  struct image *images; /* of the signals */
+};
+
+static size_t count_used(const struct node *node, const bool *used) {
+  size_t count = 0;
+  for (size_t i = 0; i < node_width(node); i++) count += used[node->signal + i];
+  return count;
+}
+
+/* For each signal, whether an output depends on it. */
+static bool *find_used(const struct wta_circuit *circuit) {
+  bool *used = g_new0(bool, circuit->signals + 1);
+  for (size_t o = 0; o < circuit->output_count; o++) used[circuit->outputs[o]] = true;
+  for (size_t v = circuit->node_count; v-- > 0;) {
+    const struct node *node = &circuit->nodes[v];
+    if (!count_used(node, used)) continue;
+    for (size_t t = 0; t < node->size; t++) used[node->terms[t].signal] = true;
+  }
+  return used;
+}
+
+bool circuit_is_linear(const struct wta_circuit *circuit, struct wta_error *error) {
+  g_autofree bool *used = find_used(circuit);
+  for (size_t v = 0; v < circuit->node_count; v++) {
+    const struct node *node = &circuit->nodes[v];
+    if (node->kind != NODE_GATE && node->kind != NODE_SUM && node->kind != NODE_KWTA &&
+        count_used(node, used))
+      return REFUSE(error,
+                    "'%s' is a softwta node, which can be checked on a finite input set only; "
+                    "give a grid or a list of points",
+                    node->name);
+  }
+  return true;
+}
+
+static void add_own_value(const struct translation *self, signal_id signal, const fmpq *weight) {
+  const struct image *image = &self->images[signal];
+  if (signal < self->circuit->inputs)
+    formula_add_input(self->formula, signal, weight);
+  else if (image->sum)
+    formula_add_sum(self->formula, image->sum, weight);
+  else
+    formula_add_literal(self->formula, image->bit, weight);
+}
+
+static void add_operand(const struct translation *self, signal_id signal, const fmpq *weight) {
+  if (self->images[signal].stand_in)
+    formula_add_literal(self->formula, *self->images[signal].stand_in, weight);
+  else
+    add_own_value(self, signal, weight);
+}
+
+static bool may_go_on(const struct translation *self) {
+  if (self->formula->terms > WTA_MAX_EXPANDED_TERMS)
+    return REFUSE(self->error,
+                  "with its sums written out, the circuit has more than the limit of %d terms",
+                  WTA_MAX_EXPANDED_TERMS);
+  if (!wta_budget_spent(self->budget)) return true;
+  error_set(self->error, WTA_ERROR_STOPPED, "the time ran out");
+  return false;
+}
+
+static bool translate_linear(const struct translation *self, const struct node *node) {
+  for (size_t t = 0; t < node->size; t++) {
+    if (t % 256 == 0 && !may_go_on(self)) return false;
+    add_operand(self, node->terms[t].signal, &node->terms[t].weight);
+  }
+  struct image *image = &self->images[node->signal];
+  g_auto(fmpq) constant = RATIONAL(0);
+  (node->kind == NODE_SUM ? fmpq_set : fmpq_neg)(&constant, &node->constant);
+  formula_add_constant(self->formula, &constant);
+  if (node->kind == NODE_SUM)
+    image->sum = formula_take(self->formula);
+  else
+    image->bit = formula_compare(self->formula, false);
+  return true;
+}
+
+static bool translate_kwta_output(const struct translation *self, const struct node *node,
+                                  size_t own) {
+  g_autofree literal *exceeds = g_new(literal, node->size);
+  for (size_t t = 0; t < node->size; t++) {
+    if (!may_go_on(self)) return false;
+    add_operand(self, node->terms[t].signal, &RATIONAL(1));
+    add_operand(self, node->terms[own].signal, &RATIONAL(-1));
+    exceeds[t] = formula_compare(self->formula, true);
+  }
+  self->images[node->signal + own].bit =
+      literal_not(formula_at_least(self->formula, exceeds, node->size, node->k));
+  return true;
+}
+
+static bool check_comparisons(const struct translation *self, const bool *used) {
+  size_t comparisons = 0;
+  for (size_t v = 0; v < self->circuit->node_count; v++) {
+    const struct node *node = &self->circuit->nodes[v];
+    if (node->kind == NODE_KWTA) comparisons += count_used(node, used) * node->size;
+  }
+  return comparisons <= WTA_MAX_KWTA_COMPARISONS ||
+         REFUSE(self->error, "the kwta outputs in use take %zu comparisons; the limit is %d",
+                comparisons, WTA_MAX_KWTA_COMPARISONS);
+}
+
+static bool translate_nodes(const struct translation *self) {
+  g_autofree bool *used = find_used(self->circuit);
+  if (!check_comparisons(self, used)) return false;
+  for (size_t v = 0; v < self->circuit->node_count; v++) {
+    const struct node *node = &self->circuit->nodes[v];
+    for (size_t i = 0; i < node_width(node); i++)
+      if (used[node->signal + i] && !(node->kind == NODE_KWTA ? translate_kwta_output(self, node, i)
+                                                              : translate_linear(self, node)))
+        return false;
+  }
+  return true;
+}
+
+struct translation *translate(struct formula *formula, const struct wta_circuit *circuit,
+                              const literal *stand_ins, const struct wta_budget *budget,
+                              struct wta_error *error) {
+  g_autoptr(owned_translation) self = g_new(struct translation, 1);
+  *self = (struct translation){formula, circuit, budget, error,
+                               g_new0(struct image, circuit->signals + 1)};
+  for (size_t o = 0; stand_ins && o < circuit->output_count; o++)
+    if (circuit->outputs[o] >= circuit->inputs)
+      self->images[circuit->outputs[o]].stand_in = &stand_ins[o];
+  return translate_nodes(self) ? g_steal_pointer(&self) : NULL;
+}
+
+void translation_free(struct translation *translation) {
+  if (!translation) return;
+  for (size_t s = 0; s < translation->circuit->signals; s++)
+    linear_sum_free(translation->images[s].sum);
+  g_free(translation->images);
+  g_free(translation);
+}
+
+void translation_add_output(const struct translation *translation, size_t output, slong weight) {
+  add_own_value(translation, translation->circuit->outputs[output], &RATIONAL(weight));
+}
