@@ -60,8 +60,8 @@ static void add_sum(struct wta_circuit *circuit, const char *prefix, size_t numb
   circuit_add_sum(circuit, name, &value);
 }
 
-size_t add_positive_sums(struct wta_circuit *circuit, const GArray *halfspaces,
-                         const char *prefix) {
+static size_t add_sums(struct wta_circuit *circuit, const GArray *halfspaces, const char *prefix,
+                       bool with_reference) {
   const struct halfspace *halves = (const struct halfspace *)halfspaces->data;
   const size_t count = halfspaces->len;
   g_autoptr(GArray) reference = g_array_new(false, false, sizeof(struct term));
@@ -72,12 +72,21 @@ size_t add_positive_sums(struct wta_circuit *circuit, const GArray *halfspaces,
 
   const signal_id first = (signal_id)circuit->signals;
   const struct halfspace nothing = {.threshold = RATIONAL(0)};
-  for (size_t j = 0; j <= count; j++)
+  for (size_t j = 0; j < count + with_reference; j++)
     add_sum(circuit, prefix, j + 1, reference, &bias, j < count ? &halves[j] : &nothing);
 
   size_t operands = 0;
-  for (size_t j = 0; j <= count; j++)
+  for (size_t j = 0; j < count + with_reference; j++)
     for (size_t copy = 0; copy < (j < count ? halves[j].copies : 1); copy++, operands++)
       circuit_term_si(circuit, first + (signal_id)j, 1);
   return operands;
+}
+
+size_t add_positive_sums(struct wta_circuit *circuit, const GArray *halfspaces,
+                         const char *prefix) {
+  return add_sums(circuit, halfspaces, prefix, true);
+}
+
+size_t add_rival_sums(struct wta_circuit *circuit, const GArray *halfspaces, const char *prefix) {
+  return add_sums(circuit, halfspaces, prefix, false);
 }

@@ -28,3 +28,5 @@ struct halfspace *halfspaces_add(GArray *halfspaces, size_t size);
  * collected as the operands of the competitive node that the caller adds next: each S_j as often as
  * it has copies, and R last. Returns the number of operands. */
 size_t add_positive_sums(struct wta_circuit *circuit, const GArray *halfspaces, const char *prefix);
+/* The same, but R itself is left out. */
+size_t add_rival_sums(struct wta_circuit *circuit, const GArray *halfspaces, const char *prefix);
