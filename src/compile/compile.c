@@ -53,18 +53,25 @@ struct job {
   const struct wta_budget *budget;
 };
 
-/* `plan` is needed only if there are exceptions. */
+/* `plan` is needed only if there are exceptions. A result with one gate a layer is compared through
+ * the way back, which sees from its sums that they are mirrored: the verifier would have to count
+ * winners case by case. */
 static bool check(const struct job *job, const struct plan *plan, struct wta_compilation *result,
                   struct wta_error *error) {
   if (job->check_seconds <= 0) return true;
   g_autoptr(wta_budget) budget = wta_budget_within(job->budget, job->check_seconds);
-  const bool mask = result->exception_count > 0;
-  g_autoptr(wta_circuit) source = mask ? mask_exceptions(plan, job->source) : NULL;
-  g_autoptr(wta_circuit) compiled = mask ? mask_exceptions(plan, result->circuit) : NULL;
+  g_autoptr(wta_circuit) source = NULL, compiled = NULL;
+  if (result->exception_count) {
+    source = mask_exceptions(plan, job->source);
+    compiled = mask_exceptions(plan, result->circuit);
+  } else if (result->method == WTA_METHOD_LAYERS) {
+    compiled = expand(result->circuit, budget, NULL);
+    if (!compiled) return true;
+  }
   struct wta_error failure;
   struct wta_verdict *verdict =
-      wta_equal(mask ? source : job->source, mask ? compiled : result->circuit, job->inputs, budget,
-                &failure);
+      wta_equal(source ? source : job->source, compiled ? compiled : result->circuit, job->inputs,
+                budget, &failure);
   return record_check(result, verdict, &failure, error);
 }
 

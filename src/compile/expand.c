@@ -70,6 +70,26 @@ static signal_id add_winner(struct expansion *e, const struct node *kwta, size_t
   return circuit_add_gate(e->circuit, name, &RATIONAL((slong)count - (slong)kwta->k + 1));
 }
 
+/* Whether the operands are R + u_j and R - u_j, pair by pair, and half of them win. Then each wins
+ * exactly where it is at least its partner; see plan_layer. */
+static bool is_mirrored(struct expansion *e, const struct node *kwta) {
+  const size_t wires = e->wires;
+  const struct term *operands = kwta->terms;
+  bool mirrored = kwta->size == 2 * kwta->k;
+  for (size_t j = 2; mirrored && j < kwta->size; j += 2) {
+    struct term terms[] = {{RATIONAL(1), operands[j].signal},
+                           {RATIONAL(1), operands[j + 1].signal},
+                           {RATIONAL(-1), operands[0].signal},
+                           {RATIONAL(-1), operands[1].signal}};
+    const struct node sum = {
+        .kind = NODE_SUM, .name = kwta->name, .terms = terms, .size = 4, .constant = RATIONAL(0)};
+    const struct node *difference = signal_node(e->sums, add_linear(e, &sum));
+    mirrored = !difference->size && fmpq_is_zero(&difference->constant);
+  }
+  e->wires = wires;
+  return mirrored;
+}
+
 /* Refuses a gate with too many winners to compare, before any of them is. */
 static bool winners_fit(const struct expansion *e, const struct node *kwta, const bool *live,
                         struct wta_error *error) {
@@ -89,10 +109,15 @@ static bool expand_nodes(struct expansion *e, const struct wta_budget *budget,
     const bool linear = node->kind == NODE_GATE || node->kind == NODE_SUM;
     if (!linear && node->kind != NODE_KWTA)
       return REFUSE(error, "'%s' is a soft-WTA gate, whose outputs are not 0 or 1", node->name);
-    if (!linear && !winners_fit(e, node, live, error)) return false;
+    const bool mirrored = !linear && is_mirrored(e, node);
+    if (!linear && !mirrored && !winners_fit(e, node, live, error)) return false;
     for (size_t i = 0; i < node_width(node); i++) {
       if (!live[node->signal + i]) continue;
-      e->image[node->signal + i] = linear ? add_linear(e, node) : add_winner(e, node, i);
+      signal_id *image = &e->image[node->signal + i];
+      if (mirrored)
+        *image = add_comparator(e, node->terms[i].signal, node->terms[i ^ 1].signal);
+      else
+        *image = linear ? add_linear(e, node) : add_winner(e, node, i);
       if (!count_wires(&e->wires, 0, error) || !in_time(budget, error)) return false;
     }
   }

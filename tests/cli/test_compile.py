@@ -83,7 +83,7 @@ def test_too_many_sums_are_refused_with_their_number_and_the_cure_works():
     refusal = wta("compile", "-", "--inputs", "boolean", "-o", "result.tc", stdin=chain, code=2).stderr
     assert any(word.isdigit() and int(word) > 10**20 for word in refusal.split()) and "'layers'" in refusal
     assert Path("result.tc").read_text() == "kept"
-    assert compiled(chain, "--method", "layers", "--check", 0)["sums"] == 202
+    assert compiled(chain, "--method", "layers")["sums"] == 202
 
 
 def test_a_table_too_large_to_list_is_refused_with_its_size():
@@ -121,6 +121,13 @@ def test_the_way_back_from_a_whole_gate_takes_n_squared_gates_and_keeps_ties():
     report = compiled("inputs a b c d\nw = kwta 2 (a, b, c, d)\noutputs w.1 w.2 w.3 w.4\n", "--method", "threshold")
     assert report["gates"] == 16 and report["checked"]
     wta("verify", "result.tc", "--k", 2, "--ties", "all")
+
+
+@pytest.mark.parametrize(("fourth", "gates"), [("-b", 1), ("1 - b", 4), ("-2 b", 4)])
+def test_the_way_back_takes_one_gate_an_output_only_if_the_sums_are_mirrored(fourth, gates):
+    text = f"inputs a b\nc = -a\nd = {fourth}\nw = kwta 2 (a, c, b, d)\noutputs w.1\n"
+    report = compiled(text, "--method", "threshold")
+    assert report["gates"] == gates and report["checked"]
 
 
 @pytest.mark.parametrize(

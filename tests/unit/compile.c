@@ -287,6 +287,7 @@ static void the_way_back_is_exact_even_on_ties(void **state) {
     assert_int_equal(back->exception_count, 0);
     if (there->wta_gates == 1 && method == WTA_METHOD_PAIRS)
       assert_true(back->circuit->node_count <= there->sums);
+    if (method == WTA_METHOD_LAYERS) assert_true(back->circuit->node_count <= source->node_count);
     wta_compilation_free(there);
     wta_compilation_free(back);
   }
