@@ -7,10 +7,17 @@
 #define WTA_MAX_DIGITS 1000000        /* of an integer or decimal, as written */
 #define WTA_MAX_EXPONENT 1000         /* the magnitude of the e in 1e-30 */
 
-#define WTA_MAX_INPUTS 100000    /* of a circuit or table that is read */
-#define WTA_MAX_SIGNALS 20000000 /* inputs, gates, sums and competitors of a circuit that is read  \
-                                  */
+#define WTA_MAX_INPUTS 100000 /* of a circuit or table that is read */
+#define WTA_MAX_SIGNALS                                                                            \
+  20000000 /* inputs, gates, sums and competitors of a circuit that is read                        \
+            */
 
 #define WTA_MAX_TABLE_OUTPUTS 100000 /* of a table that is read */
 #define WTA_MAX_ROWS 2000000         /* of a table, after a PLA's cubes are expanded */
 #define WTA_MAX_CELLS 50000000       /* rows times columns of a table */
+#define WTA_MAX_BOOLEAN_INPUTS 20    /* of a table that has a row for every input of 0s and 1s */
+#define WTA_MAX_PLA_EXPANSION 1000000000 /* the rows of each cube times the outputs that it sets   \
+                                          */
+
+#define WTA_MAX_COMPARISONS 20000000 /* that Verilog or SMT-LIB spells out for competitive nodes   \
+                                      */

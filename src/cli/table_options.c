@@ -1,15 +1,22 @@
 #include "table_options.h"
 
-#include <wta/formats.h>
-
-static struct { char *table, *inputs, *outputs; } given;
+static struct {
+  char *table, *hex, *binary;
+  struct wta_columns columns;
+} given;
 
 const GOptionEntry table_options[] = {
     {"table", 0, 0, G_OPTION_ARG_FILENAME, &given.table, "The table in a CSV, PLA or .truth file",
      "FILE"},
-    {"outputs", 0, 0, G_OPTION_ARG_STRING, &given.outputs,
+    {"hex", 0, 0, G_OPTION_ARG_STRING, &given.hex,
+     "A truth table for each output. Bit r is the row whose inputs are the bits of r, x1 lowest: 2 "
+     "is x1 and not x2",
+     "HEX,..."},
+    {"binary", 0, 0, G_OPTION_ARG_STRING, &given.binary,
+     "The same in binary, so the all-ones row is first: 0010 is x1 and not x2", "BITS,..."},
+    {"outputs", 0, 0, G_OPTION_ARG_STRING, &given.columns.outputs,
      "The table's outputs to take: names, numbers or ranges, as in sum,3-4", "LIST"},
-    {"input-columns", 0, 0, G_OPTION_ARG_STRING, &given.inputs,
+    {"input-columns", 0, 0, G_OPTION_ARG_STRING, &given.columns.inputs,
      "A CSV table's inputs (default: the columns that are not outputs)", "LIST"},
     G_OPTION_ENTRY_NULL,
 };
@@ -34,15 +41,26 @@ static void name_columns(const struct wta_table *table) {
   fputc('\n', stderr);
 }
 
+bool table_is_given(void) { return given.table || given.hex || given.binary; }
+
+const struct wta_columns *table_columns(void) { return &given.columns; }
+
 enum exit_code table_from_options(const struct invocation *invocation, struct wta_table **table) {
   *table = NULL;
-  if (!given.table)
-    return given.inputs || given.outputs
+  if (!table_is_given())
+    return given.columns.inputs || given.columns.outputs
                ? report_usage("--outputs and --input-columns choose from a table; add --table FILE")
                : EXIT_YES;
+  if (!!given.table + !!given.hex + !!given.binary > 1)
+    return report_usage("give only one of --table, --hex and --binary");
   struct wta_error error;
-  const struct wta_columns columns = {given.inputs, given.outputs};
-  *table = wta_table_read(given.table, &columns, invocation->budget, &error);
+  if (!given.table) {
+    *table = wta_table_from_digits(given.hex ? given.hex : given.binary, given.hex ? 16 : 2,
+                                   &given.columns, &error);
+    return *table ? EXIT_YES
+                  : report_usage("%s: %s", given.hex ? "--hex" : "--binary", error.message);
+  }
+  *table = wta_table_read(given.table, &given.columns, invocation->budget, &error);
   if (!*table) return report_error(&error);
   name_columns(*table);
   return EXIT_YES;

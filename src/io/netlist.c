@@ -29,37 +29,46 @@ void netlist_clear(struct netlist *netlist) {
   g_array_unref(netlist->terms);
 }
 
-static bool declare(struct netlist *netlist, GPtrArray *list, const char *at, size_t size,
-                    size_t operands) {
-  const struct source *source = netlist->source;
-  char *name = g_string_chunk_insert_len(netlist->names, at, (gssize)size);
-  const struct symbol *earlier = g_hash_table_lookup(netlist->symbols, name);
+bool netlist_rename(struct netlist *netlist, struct symbol *node, const char *name, size_t size) {
+  char *key = g_string_chunk_insert_len(netlist->names, name, (gssize)size);
+  const struct symbol *earlier = g_hash_table_lookup(netlist->symbols, key);
   if (earlier)
-    return REFUSE_AT(source, at, netlist->error,
-                     "'%.60s' is defined on line %u already; rename one of them", name,
+    return REFUSE_AT(netlist->source, name, netlist->error,
+                     "'%.60s' is defined on line %u as well; rename one of them", key,
                      earlier->number);
-  netlist->signals += MAX(operands, 1);
-  if (netlist->signals > WTA_MAX_SIGNALS)
-    return REFUSE_AT(source, at, netlist->error, "more inputs and nodes than the limit of %d",
-                     WTA_MAX_SIGNALS);
-  struct symbol *symbol = g_new(struct symbol, 1);
-  *symbol = (struct symbol){.name = name,
-                            .line = source->line,
-                            .number = (uint32_t)source->number,
-                            .operands = (uint32_t)operands};
-  g_ptr_array_add(list, symbol);
-  g_hash_table_insert(netlist->symbols, name, symbol);
+  node->name = key;
+  g_hash_table_insert(netlist->symbols, key, node);
   return true;
 }
 
-bool netlist_declare_input(struct netlist *netlist, const char *name, size_t size) {
-  if (netlist->inputs->len == WTA_MAX_INPUTS)
-    return REFUSE_AT(netlist->source, name, netlist->error, "more inputs than the limit of %d",
+static bool within_limits(const struct netlist *netlist, const char *at) {
+  if (netlist->inputs->len > WTA_MAX_INPUTS)
+    return REFUSE_AT(netlist->source, at, netlist->error, "more inputs than the limit of %d",
                      WTA_MAX_INPUTS);
+  if (netlist->signals > WTA_MAX_SIGNALS)
+    return REFUSE_AT(netlist->source, at, netlist->error,
+                     "more inputs and nodes than the limit of %d", WTA_MAX_SIGNALS);
+  return true;
+}
+
+static struct symbol *declare(struct netlist *netlist, GPtrArray *list, const char *name,
+                              size_t size, size_t operands) {
+  struct symbol *symbol = g_new(struct symbol, 1);
+  *symbol = (struct symbol){.line = netlist->source->line,
+                            .number = (uint32_t)netlist->source->number,
+                            .operands = (uint32_t)operands};
+  g_ptr_array_add(list, symbol);
+  netlist->signals += MAX(operands, 1);
+  return within_limits(netlist, name) && netlist_rename(netlist, symbol, name, size) ? symbol
+                                                                                     : NULL;
+}
+
+struct symbol *netlist_declare_input(struct netlist *netlist, const char *name, size_t size) {
   return declare(netlist, netlist->inputs, name, size, 0);
 }
 
-bool netlist_declare_node(struct netlist *netlist, const char *name, size_t size, size_t operands) {
+struct symbol *netlist_declare_node(struct netlist *netlist, const char *name, size_t size,
+                                    size_t operands) {
   return declare(netlist, netlist->nodes, name, size, operands);
 }
 
@@ -114,8 +123,7 @@ static bool visit(struct netlist *netlist, const struct node_reader *methods, vo
   const guint height = stack->len;
   struct symbol *node = stack->pdata[height - 1];
   if (node->state == SYMBOL_NEW) node->state = SYMBOL_OPEN;
-  netlist->source->line = node->line;
-  netlist->source->number = node->number;
+  source_return(netlist->source, (struct place){node->line, node->number});
   g_array_set_size(netlist->terms, 0);
   if (!methods->parse(reader, node)) return false;
   if (stack->len > height) {

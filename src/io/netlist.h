@@ -33,9 +33,12 @@ struct netlist {
 void netlist_init(struct netlist *netlist, struct source *source, struct wta_error *error);
 void netlist_clear(struct netlist *netlist);
 
-/* A name is `size` bytes of the source's current line. */
-bool netlist_declare_input(struct netlist *netlist, const char *name, size_t size);
-bool netlist_declare_node(struct netlist *netlist, const char *name, size_t size, size_t operands);
+/* A name is `size` bytes of the source's current line. Each fails if the name is taken. */
+struct symbol *netlist_declare_input(struct netlist *netlist, const char *name, size_t size);
+struct symbol *netlist_declare_node(struct netlist *netlist, const char *name, size_t size,
+                                    size_t operands);
+/* Gives a node a new name. The old one still finds it. */
+bool netlist_rename(struct netlist *netlist, struct symbol *node, const char *name, size_t size);
 struct symbol *netlist_find(const struct netlist *netlist, char *name, size_t size);
 
 /* How a reader makes a node. `parse` finds the source on the node's line, and calls netlist_term.

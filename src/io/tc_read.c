@@ -291,8 +291,8 @@ static bool declare_inputs(struct reader *reader) {
 
 /* A list of outputs, which can be read only when every node is known. */
 struct output_line {
-  char *line, *list;
-  size_t number;
+  struct place place;
+  char *list;
 };
 
 static bool declare_line(struct reader *reader, GArray *outputs) {
@@ -305,14 +305,13 @@ static bool declare_line(struct reader *reader, GArray *outputs) {
   if (take_word(reader, "inputs") || take_word(reader, "input")) return declare_inputs(reader);
   if (!take_word(reader, "outputs") && !take_word(reader, "output"))
     return expected(reader, "'inputs', 'outputs', 'NAME =' or a comment after '#'");
-  const struct output_line line = {source->line, reader->at, source->number};
+  const struct output_line line = {source_place(source), reader->at};
   g_array_append_val(outputs, line);
   return true;
 }
 
 static bool add_outputs(struct reader *reader, const struct output_line *line) {
-  reader->netlist.source->line = line->line;
-  reader->netlist.source->number = line->number;
+  source_return(reader->netlist.source, line->place);
   reader->at = line->list;
   for (take(reader, ':'); !at_list_end(reader);) {
     struct reference signal = {0};

@@ -1,8 +1,5 @@
 /* Canonical circuit text: a node a line, terms on the left and one number on the right. */
-#include "io/number.h"
-#include "model/circuit.h"
-#include "model/names.h"
-#include "wta/formats.h"
+#include "io/export.h"
 
 struct writer {
   const struct wta_circuit *circuit;
@@ -74,12 +71,6 @@ static void append_definition(const struct writer *writer, const struct node *no
   }
 }
 
-static void end_line(GString *line, FILE *stream) {
-  g_string_append_c(line, '\n');
-  fwrite(line->str, 1, line->len, stream);
-  g_string_truncate(line, 0);
-}
-
 static char **map_names(const struct wta_circuit *circuit) {
   const size_t count = circuit->inputs + circuit->node_count;
   g_autofree const char **names = g_new(const char *, count);
@@ -94,17 +85,17 @@ void wta_circuit_write(const struct wta_circuit *circuit, FILE *stream) {
   g_autoptr(GString) line = g_string_new("inputs");
   const struct writer writer = {circuit, names, line};
   for (size_t i = 0; i < circuit->inputs; i++) g_string_append_printf(line, " %s", names[i]);
-  end_line(line, stream);
+  line_write(line, stream);
   for (size_t v = 0; v < circuit->node_count && !ferror(stream); v++) {
     g_string_append(line, names[circuit->inputs + v]);
     g_string_append(line, " = ");
     append_definition(&writer, &circuit->nodes[v]);
-    end_line(line, stream);
+    line_write(line, stream);
   }
   g_string_append(line, "outputs");
   for (size_t o = 0; o < circuit->output_count; o++) {
     g_string_append_c(line, ' ');
     append_signal(&writer, circuit->outputs[o]);
   }
-  end_line(line, stream);
+  line_write(line, stream);
 }

@@ -1,6 +1,6 @@
 #include "model/names.h"
 
-static bool is_identifier(const char *name) {
+bool is_identifier(const char *name) {
   if (!starts_identifier(*name)) return false;
   while (continues_identifier(*name)) name++;
   return !*name;
@@ -28,7 +28,8 @@ static char *unused_name(GHashTable *taken, const char *name) {
   }
 }
 
-char **names_map(const char *const *names, size_t count, const char *keywords) {
+char **names_map_where(bool (*fit)(const char *), const char *const *names, size_t count,
+                       const char *keywords) {
   g_auto(GStrv) reserved = g_strsplit(keywords, " ", 0);
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
   void *const no_suffix = GUINT_TO_POINTER(1);
@@ -36,7 +37,7 @@ char **names_map(const char *const *names, size_t count, const char *keywords) {
 
   char **mapped = g_new0(char *, count + 1);
   for (size_t i = 0; i < count; i++)
-    if (is_identifier(names[i]) && g_hash_table_insert(taken, (char *)names[i], no_suffix))
+    if (fit(names[i]) && g_hash_table_insert(taken, (char *)names[i], no_suffix))
       mapped[i] = g_strdup(names[i]);
   for (size_t i = 0; i < count; i++) {
     if (mapped[i]) continue;
@@ -44,4 +45,8 @@ char **names_map(const char *const *names, size_t count, const char *keywords) {
     g_hash_table_insert(taken, mapped[i], no_suffix);
   }
   return mapped;
+}
+
+char **names_map(const char *const *names, size_t count, const char *keywords) {
+  return names_map_where(is_identifier, names, count, keywords);
 }

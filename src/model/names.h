@@ -6,6 +6,7 @@
 
 static inline bool starts_identifier(char c) { return g_ascii_isalpha(c) || c == '_'; }
 static inline bool continues_identifier(char c) { return g_ascii_isalnum(c) || c == '_'; }
+bool is_identifier(const char *name);
 
 /* The words that .tc text keeps for itself, between spaces. */
 #define TC_KEYWORDS "inputs outputs kwta softwta"
@@ -15,3 +16,6 @@ static inline bool continues_identifier(char c) { return g_ascii_isalnum(c) || c
  * those that matter most first. "17" becomes "_17", "a b" becomes "a_b", and a second "g" becomes
  * "g_2". Release the result with g_strfreev. */
 char **names_map(const char *const *names, size_t count, const char *keywords);
+/* The same for a format that holds more: every identifier is `fit`, and so are some other names. */
+char **names_map_where(bool (*fit)(const char *), const char *const *names, size_t count,
+                       const char *keywords);
