@@ -28,6 +28,7 @@ struct scanner {
   char *at;
   char separator;
   uint32_t line;
+  bool stray_quote;
 };
 
 static bool is_padding(const struct scanner *scanner, char c) {
@@ -56,9 +57,11 @@ static char *unquote(struct scanner *scanner, char *out) {
 /* Cuts out the next cell, and sets `ending` to the character that followed it. */
 static char *scan_cell(struct scanner *scanner, char *ending) {
   while (is_padding(scanner, *scanner->at)) scanner->at++;
-  char *cell = scanner->at, *out = *cell == '"' ? unquote(scanner, cell) : cell;
+  const bool quoted = *scanner->at == '"';
+  char *cell = scanner->at, *out = quoted ? unquote(scanner, cell) : cell;
   if (!out) return NULL;
-  while (!ends_cell(scanner, *scanner->at)) *out++ = *scanner->at++;
+  for (; !ends_cell(scanner, *scanner->at); *out++ = *scanner->at++)
+    scanner->stray_quote |= *scanner->at == '"' || (quoted && *scanner->at != ' ');
   *ending = *scanner->at;
   if (*ending) scanner->at += *ending == '\r' && scanner->at[1] == '\n' ? 2 : 1;
   while (out > cell && g_ascii_isspace(out[-1])) out--;
@@ -93,6 +96,8 @@ static bool scan_record(struct sheet *sheet, struct scanner *scanner, struct wta
     filler = filler && is_filler(cell);
   }
   scanner->line++;
+  record.stray_quote = scanner->stray_quote;
+  scanner->stray_quote = false;
   g_ptr_array_set_size(sheet->cells, (gint)(record.first + (filler ? 0 : record.size)));
   if (!filler) g_array_append_val(sheet->records, record);
   return sheet->records->len <= WTA_MAX_ROWS + SAMPLE_LINES ||
@@ -104,7 +109,7 @@ static bool split(struct sheet *sheet, struct source *source, char separator,
   *sheet = (struct sheet){.separator = separator,
                           .records = g_array_new(false, false, sizeof(struct record)),
                           .cells = g_ptr_array_new()};
-  for (struct scanner scanner = {source->text, separator, 1}; *scanner.at;) {
+  for (struct scanner scanner = {source->text, separator, .line = 1}; *scanner.at;) {
     source->number = scanner.line;
     if (!source_in_time(source, error)) return false;
     if (!scan_record(sheet, &scanner, error)) return source_locate(source, NULL, error);
@@ -143,10 +148,12 @@ static size_t merit_of(char separator, const char *text, size_t size) {
   split(&sheet, &sample, separator,
         NULL); /* where the sample ends within quotes, the rest serves */
   const size_t rows = sheet.records->len;
-  size_t merit = rows && sheet_row(&sheet, rows - 1)->size > 1;
+  size_t merit = 0;
   for (size_t r = 0; r < rows; r++) {
-    const struct census census = census_of(&sheet, sheet_row(&sheet, r));
-    merit += 2 * (census.numbers + census.labels);
+    const struct record *record = sheet_row(&sheet, r);
+    if (record->stray_quote) continue;
+    const struct census census = census_of(&sheet, record);
+    merit += 2 * (census.numbers + census.labels) + (r + 1 == rows && record->size > 1);
   }
   sheet_clear(&sheet);
   return merit;

@@ -9,6 +9,7 @@
 struct record {
   uint32_t first, size; /* in `cells`; empty cells at the end are left off */
   uint32_t line;
+  bool stray_quote; /* within a cell, which suggests that the separator is another */
 };
 
 struct sheet {

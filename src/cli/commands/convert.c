@@ -2,10 +2,17 @@
 #include "table_options.h"
 
 #include <wta/output.h>
+#include <wta/pictures.h>
 
 static bool write_tc(const struct wta_circuit *circuit, FILE *stream, struct wta_error *error) {
   (void)error;
   wta_circuit_write(circuit, stream);
+  return true;
+}
+
+static bool write_dot(const struct wta_circuit *circuit, FILE *stream, struct wta_error *error) {
+  (void)error;
+  wta_circuit_write_dot(circuit, stream);
   return true;
 }
 
@@ -23,9 +30,10 @@ static const struct format {
     {"th", "th", wta_circuit_write_th},
     {"verilog", "v", wta_circuit_write_verilog},
     {"smtlib", "smt2", wta_circuit_write_smtlib},
+    {"dot", "dot", write_dot},
     {"csv", "csv", write_csv},
 };
-#define FORMAT_NAMES "tc, th, verilog, smtlib or csv"
+#define FORMAT_NAMES "tc, th, verilog, smtlib, dot or csv"
 
 static char *to;
 
