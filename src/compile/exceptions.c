@@ -1,11 +1,26 @@
 #include "compile/exceptions.h"
 
+#include "model/names.h"
+
 static void append_integer(GString *text, const fmpz *number) {
   g_autofree char *digits = fmpz_get_str(NULL, 10, number);
   g_string_append(text, digits);
 }
 
-static char *equation_of(const struct wta_circuit *circuit, const struct node *gate) {
+/* From each name to its spelling in circuit text, where an input called 2 cannot pass for a weight.
+ * The steps of a thermometer code share the name of their gate. */
+static GHashTable *spellings_of(const struct wta_circuit *circuit) {
+  g_autofree const char **names = g_new(const char *, circuit->signals);
+  for (signal_id s = 0; s < circuit->signals; s++) names[s] = signal_name(circuit, s);
+  g_autofree char **mapped = names_map(names, circuit->signals, TC_KEYWORDS);
+  GHashTable *spellings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  for (size_t s = circuit->signals; s-- > 0;)
+    g_hash_table_insert(spellings, (void *)names[s], mapped[s]);
+  return spellings;
+}
+
+static char *equation_of(const struct wta_circuit *circuit, GHashTable *spellings,
+                         const struct node *gate) {
   g_autoptr(GArray) sides = halfspaces_new();
   const struct halfspace *side = add_side(sides, gate, &gate->constant, 1);
   GString *text = g_string_new(NULL);
@@ -18,18 +33,22 @@ static char *equation_of(const struct wta_circuit *circuit, const struct node *g
       append_integer(text, weight);
       g_string_append_c(text, ' ');
     }
-    g_string_append(text, signal_name(circuit, side->terms[t].signal));
+    g_string_append(text,
+                    g_hash_table_lookup(spellings, signal_name(circuit, side->terms[t].signal)));
   }
   append_integer(g_string_append(text, " = "), &side->threshold.num);
   return g_string_free(text, false);
 }
 
 void list_exceptions(const struct plan *plan, struct wta_compilation *result) {
+  g_autoptr(GHashTable) spellings = NULL;
   GArray *list = g_array_new(false, false, sizeof(struct wta_hyperplane));
   for (size_t v = 0; v < plan->source->node_count; v++) {
     const struct node *gate = &plan->source->nodes[v];
     if (!plan->exceptional[gate->signal]) continue;
-    const struct wta_hyperplane plane = {g_strdup(gate->name), equation_of(plan->source, gate)};
+    if (!spellings) spellings = spellings_of(plan->source);
+    const struct wta_hyperplane plane = {g_strdup(gate->name),
+                                         equation_of(plan->source, spellings, gate)};
     g_array_append_val(list, plane);
   }
   result->exception_count = list->len;

@@ -3,7 +3,7 @@ import random
 from pathlib import Path
 
 import pytest
-from programs import wta, wta_json
+from programs import public_file, wta, wta_json
 
 XOR = "inputs z1 z2\nany = z1 + z2 >= 1\nboth = z1 + z2 >= 2\ny = any - both >= 1\noutputs y\n"
 
@@ -49,6 +49,13 @@ def test_on_the_reals_it_differs_on_the_listed_hyperplane_and_is_checked_off_it(
     report = compiled(XOR, "--inputs", "reals")
     assert report["exceptions"] == [{"gate": "both", "equation": "z1 + z2 = 2"}] and report["checked"]
     assert values("result.tc", [(1, "0.999"), (1, 1), (1, "1.001")]) == ["1", "1", "0"]
+
+
+def test_a_hyperplane_spells_names_as_the_written_circuit_does():
+    Path("net.th").write_text("net\n.model net\n.input 1 2\n.output 4\n.threshold 3 4\n-1 0\n.threshold 1 2 3\n2 1 3\n")
+    report = wta_json("compile", "net.th", "--inputs", "reals")
+    assert report["circuit"].startswith("inputs _1 _2\n")
+    assert report["exceptions"] == [{"gate": "3", "equation": "2 _1 + _2 = 3"}]
 
 
 def test_on_given_points_a_threshold_moves_into_its_gap():
@@ -164,3 +171,10 @@ def test_a_witness_with_inputs_wired_to_deep_gates_compiles(method, inputs):
     assert wta_json("compile", "source.tc", "--inputs", inputs, "--method", method, "-o", "result.tc")["checked"]
     if inputs != "box":
         assert values("result.tc", cube(4, 4)) == values("source.tc", cube(4, 4))
+
+
+@pytest.mark.parametrize("name", ["binarized_dnn_16_3_16.th", "binarized_dnn_16_5_1000000.th"])
+def test_a_public_network_agrees_on_all_65536_inputs(name):
+    network = public_file(f"th/{name}")
+    assert wta_json("compile", network, "--inputs", "boolean", "--check", 600, "-o", "result.tc")["checked"]
+    assert values("result.tc", cube(16)) == values(network, cube(16))
