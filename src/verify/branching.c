@@ -90,6 +90,8 @@ static bool branch_on_ties(struct formula *formula, const fmpq *point) {
 enum sat_answer decide_by_solver(struct formula *formula, int conflicts,
                                  const struct wta_budget *budget, fmpq *point) {
   struct theory *theory = theory_new(formula, budget);
+  for (guint r = 0; r < formula->required->len; r++)
+    theory_require(theory, g_array_index(formula->required, literal, r));
   struct simplex *simplex = theory_simplex(theory);
   enum sat_answer answer = SAT_UNKNOWN;
   int64_t spent = 0;

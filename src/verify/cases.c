@@ -5,11 +5,14 @@
 
 #include "verify/contest.h"
 #include "verify/decide.h"
+#include "verify/theory.h"
 #include "verify/translate.h"
 
 enum {
-  PROBING_WORK = 20000000, /* in terms evaluated, for one claim */
+  PROBING_WORK = 20000000, /* in terms evaluated, for one step of one case */
   DIVE_CONFLICTS = 1000,
+  NESTED_SPLITS = 5,
+  SMALL_RESIDUE = 16, /* in tests; nothing learnt from one is worth keeping */
 };
 
 struct claim {
@@ -25,6 +28,10 @@ struct cases {
   GArray *cone; /* of what is being refuted */
   size_t cost;  /* of evaluating it */
   size_t work;  /* spent on probing it */
+
+  struct theory *veteran; /* a solver for the whole formula, kept from case to case */
+  size_t residues;        /* the tests that cases have left open so far */
+  bool veteran_failed;
 };
 
 static void focus(struct cases *self, const literal *roots, size_t size) {
@@ -102,9 +109,22 @@ static bool proved_quickly(struct cases *self, const struct claim *claim) {
          (probe_side(self, form->terms[0].of) || probe_side(self, form->terms[1].of));
 }
 
+static const struct test *assumed_test(const struct contest *contest, guint assumption) {
+  return formula_test(contest->formula,
+                      literal_test(g_array_index(contest->assumptions, literal, assumption)));
+}
+
+static bool is_assumed(const struct contest *contest, uint32_t test) {
+  for (guint a = 0; a < contest->assumptions->len; a++)
+    if (assumed_test(contest, a)->id == test) return true;
+  return false;
+}
+
 /* Probes every side, and the tests that are still open, from the output down. */
 static bool refuted_by_probing(struct cases *self) {
   struct contest *contest = self->contest;
+  if (refuted(self)) return true;
+  self->work = 0;
   for (size_t j = 0; j < contest->problem->n; j++)
     if (probe_side(self, j)) return true;
   if (refuted(self)) return true;
@@ -113,7 +133,8 @@ static bool refuted_by_probing(struct cases *self) {
   self->work = 0;
   for (guint c = open->len; c-- > 0 && may_probe(self);) {
     const uint32_t test = g_array_index(open, uint32_t, c);
-    if (test >= contest->own_tests && probe_test(self, test)) return true;
+    if (test >= contest->own_tests && !is_assumed(contest, test) && probe_test(self, test))
+      return true;
   }
   return false;
 }
@@ -135,15 +156,102 @@ static bool dive_finds_error(struct cases *self) {
   return found;
 }
 
+/* An open competitor that an assumed test compares itself, or n. */
+static size_t competitor_in_the_way(const struct contest *contest) {
+  const size_t n = contest->problem->n;
+  for (guint a = 0; a < contest->assumptions->len; a++) {
+    const struct test *test = assumed_test(contest, a);
+    if (!test->size || !test->form || !form_is_difference(test->form)) continue;
+    for (const struct addend *term = test->form->terms; term < test->form->terms + 2; term++)
+      if (term->of < n && contest_side(contest, term->of) == SIDE_OPEN) return term->of;
+  }
+  return n;
+}
+
+/* One of at most `few` literals that keep an assumed test from being a pure count, or false. */
+static literal literal_in_the_way(const struct contest *contest, size_t few) {
+  for (guint a = 0; a < contest->assumptions->len; a++) {
+    const struct test *test = assumed_test(contest, a);
+    if (contest->known[test->id] != TRUTH_OPEN) continue;
+    literal stray = LITERAL_FALSE;
+    size_t strays = 0, counted = 0;
+    for (const struct addend *term = test->terms; term < test->terms + test->size; term++) {
+      if (contest_hinges(contest, term->of)) {
+        counted++;
+      } else if (contest_truth(contest, term->of) == TRUTH_OPEN) {
+        stray = term->of;
+        strays++;
+      }
+    }
+    if (strays && strays <= few && counted > few) return stray;
+  }
+  return LITERAL_FALSE;
+}
+
+/* The solver is poor at counts, so up to `splits` nested splits first take out what keeps counting
+ * from working. This changes the case. */
+static enum sat_answer settle_case(struct cases *self, size_t splits) {
+  struct contest *contest = self->contest;
+  const size_t n = contest->problem->n;
+  if (wta_budget_spent(self->budget)) return SAT_UNKNOWN;
+  if (refuted_by_probing(self) || refuted(self)) return SAT_UNSATISFIABLE;
+  const size_t competitor = competitor_in_the_way(contest);
+  const literal stray = literal_in_the_way(contest, splits);
+  if (!splits || (competitor == n && stray == LITERAL_FALSE))
+    return dive_finds_error(self) ? SAT_SATISFIABLE : solve(self, 0);
+
+  g_autofree uint8_t *sides = g_memdup2(contest->sides, n);
+  const guint assumed = contest->assumptions->len;
+  enum sat_answer answer = SAT_UNSATISFIABLE;
+  for (literal way = 0; way < 2 && answer == SAT_UNSATISFIABLE; way++) {
+    for (size_t j = 0; j < n; j++) contest_place(contest, j, sides[j]);
+    g_array_set_size(contest->assumptions, assumed);
+    if (competitor < n)
+      contest_place(contest, competitor, way);
+    else
+      g_array_append_val(contest->assumptions, (literal){stray ^ way});
+    answer = settle_case(self, splits - 1);
+  }
+  return answer;
+}
+
 static enum sat_answer split_on_claims(struct cases *self, const GArray *claims) {
   enum sat_answer answer = SAT_UNSATISFIABLE;
   for (guint c = 0; c < claims->len && answer == SAT_UNSATISFIABLE; c++) {
-    if (wta_budget_spent(self->budget)) return SAT_UNKNOWN;
     enter(self, &g_array_index(claims, struct claim, c));
-    if (!refuted_by_probing(self))
-      answer = dive_finds_error(self) ? SAT_SATISFIABLE : solve(self, 0);
+    answer = settle_case(self, NESTED_SPLITS);
   }
   return answer;
+}
+
+/* Cases that each leave much of the circuit open tend to need the same lemmas. From then on, one
+ * solver tries them all, for as long as it refutes them. */
+static bool veteran_refutes(struct cases *self) {
+  struct contest *contest = self->contest;
+  const struct formula *formula = contest->formula;
+  if (self->veteran_failed || self->residues < formula->tests->len / 4) return false;
+  if (!self->veteran) self->veteran = theory_new(formula, self->budget);
+  for (guint c = 0; c < self->cone->len; c++) {
+    const uint32_t id = g_array_index(self->cone, uint32_t, c);
+    if (contest->known[id] != TRUTH_OPEN && formula_test(formula, id)->form)
+      theory_assume(self->veteran, 2 * id + (contest->known[id] == TRUTH_FALSE));
+  }
+  contest_pose(contest);
+  for (guint r = 0; r < formula->required->len; r++)
+    theory_assume(self->veteran, g_array_index(formula->required, literal, r));
+  const int conflicts = (int)formula->tests->len;
+  self->veteran_failed = theory_solve(self->veteran, false, conflicts) != SAT_UNSATISFIABLE;
+  return !self->veteran_failed;
+}
+
+static enum sat_answer solve_loner_case(struct cases *self, literal broken) {
+  struct contest *contest = self->contest;
+  g_array_append_val(contest->assumptions, broken);
+  focus(self, &broken, 1);
+  if (refuted(self) || veteran_refutes(self)) return SAT_UNSATISFIABLE;
+  g_autoptr(GArray) open = formula_cone(contest->formula, &broken, 1, contest->known);
+  if (open->len > SMALL_RESIDUE) self->residues += open->len;
+  return solve(self, 0);
 }
 
 /* Where one competitor is alone on its side, each of n cases places everybody. */
@@ -165,10 +273,8 @@ static enum sat_answer split_on_loner(struct cases *self, const GArray *claims, 
         broken[open++] = claim->broken;
     }
     if (!open) continue;
-    const literal any = formula_at_least(contest->formula, broken, open, 1);
-    g_array_append_val(contest->assumptions, any);
-    focus(self, &any, 1);
-    const enum sat_answer answer = solve(self, 0);
+    const enum sat_answer answer =
+        solve_loner_case(self, formula_at_least(contest->formula, broken, open, 1));
     if (answer != SAT_UNSATISFIABLE) return answer;
   }
   return SAT_UNSATISFIABLE;
@@ -218,6 +324,7 @@ bool find_wta_error(const struct wta_circuit *circuit, const struct wta_problem 
     _fmpq_vec_clear(self.point, formula->inputs);
   }
   g_clear_pointer(&self.cone, g_array_unref);
+  g_clear_pointer(&self.veteran, theory_free);
   translation_free(translation);
   contest_free(self.contest);
   return translated;

@@ -276,6 +276,10 @@ enum truth contest_truth(const struct contest *contest, literal of) {
   return outlook->on == NOBODY ? literal_truth(of, outlook->truth[0]) : TRUTH_OPEN;
 }
 
+bool contest_hinges(const struct contest *contest, literal of) {
+  return contest->outlooks[literal_test(of)].on != NOBODY;
+}
+
 bool contest_refutes(struct contest *contest, const GArray *cone) {
   make_room(contest);
   evaluate_own(contest);

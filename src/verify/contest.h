@@ -54,6 +54,8 @@ enum side contest_side(const struct contest *contest, size_t competitor);
 bool contest_refutes(struct contest *contest, const GArray *cone);
 /* After contest_refutes returned false: a literal of the cone, in the whole case. */
 enum truth contest_truth(const struct contest *contest, literal of);
+/* Likewise: whether what is known of it differs with the side of one open competitor. */
+bool contest_hinges(const struct contest *contest, literal of);
 
 /* Makes the case the formula's question. */
 void contest_pose(struct contest *contest);

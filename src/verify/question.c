@@ -3,7 +3,7 @@
 #include "model/problem.h"
 #include "verify/formula.h"
 
-enum { SHORTENING_WORK = 3000000 }; /* in signals evaluated */
+enum { SHORTENING_WORK = 1000000 }; /* in signals evaluated */
 
 struct trial {
   const struct question *question;
@@ -182,9 +182,10 @@ void question_shorten(const struct question *question, fmpq *point) {
   g_auto(owned_trial) self = trial_new(question);
   fmpq *candidate = _fmpq_vec_init(size);
   set_to_ranks(candidate, point, size, question->set.kind == WTA_BOX);
-  try_instead(&self, point, candidate);
+  const bool ranked = errs_at(&self, candidate);
+  if (ranked) copy_point(point, candidate, size);
   try_rounding(&self, point, candidate, 0, size);
-  for (size_t i = 0; i < size && self.work < SHORTENING_WORK; i++) {
+  for (size_t i = 0; !ranked && i < size && self.work < SHORTENING_WORK; i++) {
     if (fmpq_height_bits(&point[i]) <= 8 && fmpz_bits(&point[i].den) <= 3) continue;
     copy_point(candidate, point, size);
     fmpq_zero(&candidate[i]);

@@ -290,7 +290,7 @@ static void add_implications(struct theory *self) {
   }
 }
 
-/* Takes in the forms and tests that are new. Returns false if the budget runs out. */
+/* Takes in the forms and tests that are new. Returns false once the budget has run out. */
 static bool catch_up(struct theory *self) {
   const struct formula *formula = self->formula;
   while (self->forms->len < formula->forms->len) {
@@ -299,11 +299,11 @@ static bool catch_up(struct theory *self) {
                                         : simplex_add_form(self->simplex, form->terms, form->size);
     g_array_append_val(self->forms, id);
   }
-  while (self->tallies->len < formula->tests->len) {
-    if (wta_budget_spent(self->budget)) return false;
+  while (self->tallies->len < formula->tests->len && !self->stopped) {
     add_test(self, formula_test(formula, self->tallies->len));
+    self->stopped = wta_budget_spent(self->budget);
   }
-  return true;
+  return !self->stopped;
 }
 
 static void state_clear(void *data) { fmpz_clear(&((struct state *)data)->heaviest); }
@@ -333,11 +333,7 @@ struct theory *theory_new(const struct formula *formula, const struct wta_budget
     simplex_bound(self->simplex, i, BOUND_LOWER, &RATIONAL(0), false, NO_CAUSE);
     simplex_bound(self->simplex, i, BOUND_UPPER, &top, false, NO_CAUSE);
   }
-  self->stopped = !catch_up(self);
-  if (self->stopped) return self;
-  add_implications(self);
-  for (guint r = 0; r < formula->required->len; r++)
-    sat_add_clause(self->sat, &(int){variable_of(g_array_index(formula->required, literal, r))}, 1);
+  if (catch_up(self)) add_implications(self);
   return self;
 }
 
@@ -350,8 +346,16 @@ void theory_free(struct theory *theory) {
   g_free(theory);
 }
 
+void theory_require(struct theory *theory, literal of) {
+  if (catch_up(theory)) sat_add_clause(theory->sat, &(int){variable_of(of)}, 1);
+}
+
+void theory_assume(struct theory *theory, literal of) {
+  if (catch_up(theory)) sat_assume(theory->sat, variable_of(of));
+}
+
 enum sat_answer theory_solve(struct theory *theory, bool guided, int conflicts) {
-  if (theory->stopped || !catch_up(theory)) return SAT_UNKNOWN;
+  if (!catch_up(theory)) return SAT_UNKNOWN;
   theory->guided = guided;
   const enum sat_answer answer = sat_solve(theory->sat, conflicts);
   return theory->stopped ? SAT_UNKNOWN : answer;

@@ -10,10 +10,15 @@
 
 struct theory;
 
+/* It holds the definitions of all the tests, also of later ones, but not the required literals. */
 struct theory *theory_new(const struct formula *formula, const struct wta_budget *budget);
 void theory_free(struct theory *theory);
 
-/* Solves over the rationals, after taking in any tests that the formula has gained. If `guided`,
+/* Makes a literal true for good, or for the next solve only. */
+void theory_require(struct theory *theory, literal of);
+void theory_assume(struct theory *theory, literal of);
+
+/* Solves over the rationals. If `guided`,
  * each decision gives the first open test its value at the simplex's point, which finds inputs
  * quickly; otherwise CaDiCaL decides, which is better at refuting. */
 enum sat_answer theory_solve(struct theory *theory, bool guided, int conflicts);
