@@ -14,6 +14,8 @@ WTA_BEGIN_DECLS
 #define WTA_MAX_KWTA_COMPARISONS 10000000
 /* Writing out sums can make a circuit larger. This bounds the terms that it then has. */
 #define WTA_MAX_EXPANDED_TERMS 100000000
+/* With a softwta node, the points of a grid are tried one by one. This bounds their number. */
+#define WTA_MAX_LISTED_POINTS 100000000
 /* On WTA_INTEGERS, branching need not end. After this many branches the answer is unknown. */
 #define WTA_MAX_INTEGER_BRANCHES 2000
 

@@ -280,26 +280,13 @@ static enum sat_answer split_on_loner(struct cases *self, const GArray *claims, 
   return SAT_UNSATISFIABLE;
 }
 
-/* An output may be any sum, so "not 1" is "above or below 1". */
-static literal differs_from(struct formula *formula, const struct translation *circuit,
-                            size_t output, slong value) {
-  literal beyond[2];
-  for (int way = 0; way < 2; way++) {
-    translation_add_output(circuit, output, way ? 1 : -1);
-    formula_add_constant(formula, &RATIONAL(way ? -value : value));
-    beyond[way] = formula_compare(formula, true);
-  }
-  return formula_at_least(formula, beyond, 2, 1);
-}
-
 static enum sat_answer examine(struct cases *self, const struct translation *circuit) {
   const struct wta_problem *problem = self->contest->problem;
   g_autoptr(GArray) claims = g_array_new(false, false, sizeof(struct claim));
   for (size_t output = 0; output < problem->n; output++) {
     for (enum side side = SIDE_LOSES; side <= SIDE_WINS; side++) {
       if (wta_budget_spent(self->budget)) return SAT_UNKNOWN;
-      const struct claim claim = {output, side,
-                                  differs_from(self->contest->formula, circuit, output, side)};
+      const struct claim claim = {output, side, translation_misses(circuit, output, side)};
       if (!proved_quickly(self, &claim)) g_array_append_val(claims, claim);
     }
   }

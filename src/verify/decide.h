@@ -26,6 +26,8 @@ enum sat_answer decide(const struct formula *formula, const uint8_t *known, int 
 enum sat_answer decide_by_solver(struct formula *formula, int conflicts,
                                  const struct wta_budget *budget, fmpq *point);
 
+enum { HALVING_DEPTH = 128 }; /* with more nested cuts than this, halving gives up */
+
 /* Halves a grid until bounds settle the question on each part. The work can be as much as the
  * number of points, counting the inputs that occur in a form. Needs `distinct` to be 0. */
 enum sat_answer decide_by_halving(const struct formula *formula, const struct wta_budget *budget,

@@ -162,6 +162,8 @@ struct linear_sum *formula_take(struct formula *formula) {
   return sum;
 }
 
+size_t linear_sum_size(const struct linear_sum *sum) { return sum->size; }
+
 void linear_sum_free(struct linear_sum *sum) {
   if (!sum) return;
   for (size_t t = 0; t < sum->size; t++) fmpq_clear(&sum->parts[t].weight);

@@ -100,6 +100,7 @@ void formula_add_sum(struct formula *formula, const struct linear_sum *sum, cons
 /* sum >= 0, or sum > 0. */
 literal formula_compare(struct formula *formula, bool strict);
 struct linear_sum *formula_take(struct formula *formula);
+size_t linear_sum_size(const struct linear_sum *sum);
 void linear_sum_free(struct linear_sum *sum);
 
 /* These need the sum to be empty. */

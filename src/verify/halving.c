@@ -4,9 +4,6 @@
 #include "verify/decide.h"
 #include "verify/tally.h"
 
-/* Enough for any grid on which halving can finish. */
-enum { DEEPEST = 128 };
-
 struct open_test {
   const struct test *test;
   uint32_t next;    /* the first term of the form whose input is not yet a single value */
@@ -21,7 +18,7 @@ struct halving {
   struct {
     struct open_test *tests;
     size_t size, capacity;
-  } levels[DEEPEST + 1];
+  } levels[HALVING_DEPTH + 2];
   fmpq *point; /* the lowest corner of the present part */
   size_t work; /* since the budget was last asked */
 };
@@ -106,7 +103,7 @@ static bool out_of_time(struct halving *self) {
 }
 
 static enum sat_answer explore(struct halving *self, size_t depth, struct cut cut) {
-  if (depth > DEEPEST || out_of_time(self)) return SAT_UNKNOWN;
+  if (depth > HALVING_DEPTH + 1 || out_of_time(self)) return SAT_UNKNOWN;
   const guint height = self->settled->len;
   const uint32_t input = sift(self, depth, &cut);
   const enum truth truth = required_truth(self);
@@ -145,7 +142,7 @@ enum sat_answer decide_by_halving(const struct formula *formula, const struct wt
   }
   for (size_t i = 0; i < formula->inputs; i++) fmpq_zero(&point[i]);
   const enum sat_answer answer = explore(&self, 1, (struct cut){.input = UINT32_MAX});
-  for (size_t depth = 0; depth <= DEEPEST; depth++) {
+  for (size_t depth = 0; depth < G_N_ELEMENTS(self.levels); depth++) {
     for (size_t i = 0; i < self.levels[depth].capacity; i++) {
       fmpz_clear(&self.levels[depth].tests[i].least);
       fmpz_clear(&self.levels[depth].tests[i].most);

@@ -14,6 +14,7 @@ struct translation {
   const struct wta_budget *budget;
   struct wta_error *error;
   struct image *images; /* of the signals */
+  size_t comparisons;   /* made for kwta nodes */
 };
 
 static size_t count_used(const struct node *node, const bool *used) {
@@ -38,8 +39,7 @@ bool circuit_is_linear(const struct wta_circuit *circuit, struct wta_error *erro
   g_autofree bool *used = find_used(circuit);
   for (size_t v = 0; v < circuit->node_count; v++) {
     const struct node *node = &circuit->nodes[v];
-    if (node->kind != NODE_GATE && node->kind != NODE_SUM && node->kind != NODE_KWTA &&
-        count_used(node, used))
+    if (node->kind == NODE_SOFTWTA && count_used(node, used))
       return REFUSE(error,
                     "'%s' is a softwta node, which can be checked on a finite input set only; "
                     "give a grid or a list of points",
@@ -105,26 +105,65 @@ static bool translate_kwta_output(const struct translation *self, const struct n
   return true;
 }
 
-static bool check_comparisons(const struct translation *self, const bool *used) {
-  size_t comparisons = 0;
-  for (size_t v = 0; v < self->circuit->node_count; v++) {
-    const struct node *node = &self->circuit->nodes[v];
-    if (node->kind == NODE_KWTA) comparisons += count_used(node, used) * node->size;
-  }
-  return comparisons <= WTA_MAX_KWTA_COMPARISONS ||
-         REFUSE(self->error, "the kwta outputs in use take %zu comparisons; the limit is %d",
-                comparisons, WTA_MAX_KWTA_COMPARISONS);
+static literal compare_with(const struct translation *self, signal_id operand,
+                            const struct linear_sum *level, slong sign, bool strict) {
+  add_operand(self, operand, &RATIONAL(sign));
+  formula_add_sum(self->formula, level, &RATIONAL(-sign));
+  return formula_compare(self->formula, strict);
 }
 
-static bool translate_nodes(const struct translation *self) {
+/* Whether each test "operand > level" is also a test "operand < level", as often. */
+static bool is_balanced(const struct translation *self, const struct node *node,
+                        const struct linear_sum *level) {
+  g_autofree literal *above = g_new(literal, node->size), *below = g_new(literal, node->size);
+  for (size_t t = 0; t < node->size; t++) {
+    if (wta_budget_spent(self->budget)) return false;
+    above[t] = compare_with(self, node->terms[t].signal, level, 1, true);
+    below[t] = compare_with(self, node->terms[t].signal, level, -1, true);
+  }
+  qsort(above, node->size, sizeof *above, by_number);
+  qsort(below, node->size, sizeof *below, by_number);
+  return memcmp(above, below, node->size * sizeof *above) == 0;
+}
+
+/* If there are always as many operands above their mean as below it, the upper half is those that
+ * reach the mean, and each output is one comparison. Returns whether the node is of that kind. */
+static bool translate_median(const struct translation *self, const struct node *node) {
+  if (node->k != (node->size + 1) / 2) return false;
+  size_t terms = 0;
+  for (size_t t = 0; t < node->size && !wta_budget_spent(self->budget); t++) {
+    const struct linear_sum *sum = self->images[node->terms[t].signal].sum;
+    terms += 1 + (sum ? linear_sum_size(sum) : 0);
+    add_operand(self, node->terms[t].signal, &(fmpq){1, (slong)node->size});
+  }
+  struct linear_sum *mean = formula_take(self->formula);
+  const bool affordable = linear_sum_size(mean) * node->size <= 2 * terms;
+  const bool balanced = affordable && is_balanced(self, node, mean);
+  for (size_t t = 0; balanced && t < node->size; t++)
+    self->images[node->signal + t].bit = compare_with(self, node->terms[t].signal, mean, 1, false);
+  linear_sum_free(mean);
+  return balanced;
+}
+
+static bool translate_kwta(struct translation *self, const struct node *node, const bool *used) {
+  if (translate_median(self, node)) return true;
+  self->comparisons += count_used(node, used) * node->size;
+  if (self->comparisons > WTA_MAX_KWTA_COMPARISONS)
+    return REFUSE(self->error,
+                  "up to '%s', the kwta outputs in use take %zu comparisons; the limit is %d",
+                  node->name, self->comparisons, WTA_MAX_KWTA_COMPARISONS);
+  for (size_t i = 0; i < node->size; i++)
+    if (used[node->signal + i] && !translate_kwta_output(self, node, i)) return false;
+  return true;
+}
+
+static bool translate_nodes(struct translation *self) {
   g_autofree bool *used = find_used(self->circuit);
-  if (!check_comparisons(self, used)) return false;
   for (size_t v = 0; v < self->circuit->node_count; v++) {
     const struct node *node = &self->circuit->nodes[v];
-    for (size_t i = 0; i < node_width(node); i++)
-      if (used[node->signal + i] && !(node->kind == NODE_KWTA ? translate_kwta_output(self, node, i)
-                                                              : translate_linear(self, node)))
-        return false;
+    if (count_used(node, used) && !(node->kind == NODE_KWTA ? translate_kwta(self, node, used)
+                                                            : translate_linear(self, node)))
+      return false;
   }
   return true;
 }
@@ -133,8 +172,8 @@ struct translation *translate(struct formula *formula, const struct wta_circuit 
                               const literal *stand_ins, const struct wta_budget *budget,
                               struct wta_error *error) {
   g_autoptr(owned_translation) self = g_new(struct translation, 1);
-  *self = (struct translation){formula, circuit, budget, error,
-                               g_new0(struct image, circuit->signals + 1)};
+  *self = (struct translation){
+      formula, circuit, budget, error, g_new0(struct image, circuit->signals + 1), 0};
   for (size_t o = 0; stand_ins && o < circuit->output_count; o++)
     if (circuit->outputs[o] >= circuit->inputs)
       self->images[circuit->outputs[o]].stand_in = &stand_ins[o];
@@ -149,6 +188,27 @@ void translation_free(struct translation *translation) {
   g_free(translation);
 }
 
-void translation_add_output(const struct translation *translation, size_t output, slong weight) {
-  add_own_value(translation, translation->circuit->outputs[output], &RATIONAL(weight));
+static void add_output(const struct translation *self, size_t output, slong weight) {
+  add_own_value(self, self->circuit->outputs[output], &RATIONAL(weight));
+}
+
+literal translation_misses(const struct translation *translation, size_t output, slong value) {
+  literal beyond[2];
+  for (int way = 0; way < 2; way++) {
+    add_output(translation, output, way ? 1 : -1);
+    formula_add_constant(translation->formula, &RATIONAL(way ? -value : value));
+    beyond[way] = formula_compare(translation->formula, true);
+  }
+  return formula_at_least(translation->formula, beyond, 2, 1);
+}
+
+literal translations_differ(const struct translation *first, const struct translation *second) {
+  const size_t ways = 2 * first->circuit->output_count;
+  g_autofree literal *exceeds = g_new(literal, ways + 1);
+  for (size_t way = 0; way < ways; way++) {
+    add_output(first, way / 2, way % 2 ? 1 : -1);
+    add_output(second, way / 2, way % 2 ? -1 : 1);
+    exceeds[way] = formula_compare(first->formula, true);
+  }
+  return formula_at_least(first->formula, exceeds, ways, 1);
 }

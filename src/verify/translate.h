@@ -16,8 +16,10 @@ struct translation *translate(struct formula *formula, const struct wta_circuit 
                               struct wta_error *error);
 void translation_free(struct translation *translation);
 
-/* Adds a multiple of the value that the circuit computes for an output to the formula's sum. */
-void translation_add_output(const struct translation *translation, size_t output, slong weight);
+/* That the circuit's own value for an output, which may be any sum, is not this one. */
+literal translation_misses(const struct translation *translation, size_t output, slong value);
+/* That some output differs between two circuits in the same formula. */
+literal translations_differ(const struct translation *first, const struct translation *second);
 
 typedef struct translation owned_translation;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(owned_translation, translation_free)

@@ -4,6 +4,7 @@
 #include "verify/cases.h"
 #include "verify/decide.h"
 #include "verify/question.h"
+#include "verify/rows.h"
 #include "verify/translate.h"
 
 void wta_verdict_free(struct wta_verdict *verdict) {
@@ -30,29 +31,39 @@ static struct wta_verdict *verdict_new(enum wta_verdict_status status) {
 static bool find_difference(const struct question *question, enum sat_answer *answer, fmpq *point,
                             struct wta_error *error) {
   const struct wta_budget *budget = question->budget;
-  const size_t outputs = question->circuit->output_count;
   g_autoptr(owned_formula) formula = formula_new(question->circuit->inputs, &question->set, 0);
   g_autoptr(owned_translation) first = translate(formula, question->reference, NULL, budget, error);
   if (!first) return false;
   g_autoptr(owned_translation) second = translate(formula, question->circuit, NULL, budget, error);
   if (!second) return false;
-  g_autofree literal *exceeds = g_new(literal, 2 * outputs + 1);
-  for (size_t e = 0; e < 2 * outputs; e++) {
-    translation_add_output(first, e / 2, e % 2 ? 1 : -1);
-    translation_add_output(second, e / 2, e % 2 ? -1 : 1);
-    exceeds[e] = formula_compare(formula, true);
-  }
-  formula_require(formula, formula_at_least(formula, exceeds, 2 * outputs, 1));
+  formula_require(formula, translations_differ(first, second));
   *answer = decide(formula, NULL, 0, budget, point);
+  return true;
+}
+
+static bool check_listable(const struct question *question, struct wta_error *error) {
+  uint64_t points = 1;
+  for (size_t i = 0; i < question->circuit->inputs; i++)
+    if (__builtin_mul_overflow(points, question->set.values, &points) ||
+        points > WTA_MAX_LISTED_POINTS)
+      return REFUSE(error,
+                    "a softwta node is checked point by point, and this grid has more than the "
+                    "limit of %d points",
+                    WTA_MAX_LISTED_POINTS);
   return true;
 }
 
 static bool find_counterexample(const struct question *question, enum sat_answer *answer,
                                 fmpq *point, struct wta_error *error) {
-  const enum wta_input_kind kind = question->set.kind;
-  if (kind == WTA_POINTS || !circuit_is_linear(question->circuit, error) ||
-      (question->reference && !circuit_is_linear(question->reference, error))) {
-    if (kind != WTA_POINTS && kind != WTA_GRID) return false;
+  const bool linear = circuit_is_linear(question->circuit, error) &&
+                      (!question->reference || circuit_is_linear(question->reference, error));
+  if (question->set.kind == WTA_POINTS) {
+    if (!linear || !search_boolean_rows(question, answer, point))
+      *answer = question_list(question, point);
+    return true;
+  }
+  if (!linear) {
+    if (question->set.kind != WTA_GRID || !check_listable(question, error)) return false;
     *answer = question_list(question, point);
     return true;
   }

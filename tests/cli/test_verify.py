@@ -308,6 +308,7 @@ def test_a_softwta_node_is_compared_on_finite_sets_only():
     wta("equal", soft, hard, "--inputs", "grid:9")
     wta("equal", soft, write("or.tc", OR), "--inputs", "grid:9", code=1)
     assert "'r' is a softwta node" in wta("equal", soft, hard, code=2).stderr
+    assert "more than the limit" in wta("equal", soft, hard, "--inputs", "grid:10001", code=2).stderr
 
 
 def parity_by_clauses(bits, skipped=None):

@@ -5,6 +5,7 @@
 #include "support/testing.h"
 #include "verify/decide.h"
 #include "verify/question.h"
+#include "verify/rows.h"
 #include "verify/translate.h"
 #include "wta/witness.h"
 
@@ -110,18 +111,11 @@ static void mutants_of_wta_circuits_get_the_verdict_of_enumeration(void **state)
   assert_int_in_range(wrong_count, trials / 4, trials * 3 / 4);
 }
 
-/* Asks each method whether the first circuit's output ever exceeds the second's. */
 static void check_both_methods(const struct question *question, bool wrong) {
   g_autoptr(owned_formula) formula = formula_new(question->circuit->inputs, &question->set, 0);
   g_autoptr(owned_translation) first = translate(formula, question->reference, NULL, NULL, NULL);
   g_autoptr(owned_translation) second = translate(formula, question->circuit, NULL, NULL, NULL);
-  literal exceeds[2];
-  for (int way = 0; way < 2; way++) {
-    translation_add_output(first, 0, way ? 1 : -1);
-    translation_add_output(second, 0, way ? -1 : 1);
-    exceeds[way] = formula_compare(formula, true);
-  }
-  formula_require(formula, formula_at_least(formula, exceeds, 2, 1));
+  formula_require(formula, translations_differ(first, second));
   fmpq *point = _fmpq_vec_init(formula->inputs);
   for (int method = 0; method < 2; method++) {
     const enum sat_answer answer = method ? decide_by_solver(formula, 0, NULL, point)
@@ -150,6 +144,92 @@ static void the_solver_and_halving_agree_with_enumeration_on_random_circuits(voi
   assert_int_in_range(wrong_count, trials / 8, trials * 7 / 8);
 }
 
+/* Operands that mostly lie in pairs around a centre, and a k that is mostly half of them. */
+static struct wta_circuit *nearly_balanced(GRand *random, bool as_gates) {
+  struct wta_circuit *circuit = circuit_new(3, NULL);
+  const int size = between(random, 2, 7);
+  slong offsets[4] = {0};
+  for (int t = 0; t < size; t++) {
+    for (int i = 0; i < 4; i++) {
+      const bool mirrored = t % 2 && between(random, 0, 15), alone = t == size - 1 && t % 2 == 0;
+      offsets[i] = mirrored ? -offsets[i] : alone ? 0 : between(random, -2, 2);
+      if (i < 3) circuit_term_si(circuit, i, 3 + offsets[i]);
+    }
+    circuit_add_sum(circuit, "s", &RATIONAL(offsets[3]));
+  }
+  const int k = between(random, 0, 5) ? (size + 1) / 2 : between(random, 1, size);
+  const int own = between(random, 0, size - 1);
+  if (!as_gates) {
+    for (int t = 0; t < size; t++) circuit_term_si(circuit, 3 + t, 1);
+    circuit_add_output(circuit, circuit_add_kwta(circuit, "w", k) + own);
+    return circuit;
+  }
+  for (int t = 0; t < size; t++) {
+    circuit_term_si(circuit, 3 + own, 1);
+    circuit_term_si(circuit, 3 + t, -1);
+    circuit_add_gate(circuit, "g", &RATIONAL(0));
+  }
+  for (int t = 0; t < size; t++) circuit_term_si(circuit, 3 + size + t, 1);
+  circuit_add_output(circuit, circuit_add_gate(circuit, "y", &RATIONAL(size - k + 1)));
+  return circuit;
+}
+
+static void a_kwta_node_equals_its_definition_whether_balanced_or_not(void **state) {
+  (void)state;
+  for (guint32 seed = 0; seed < 1000; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed), again = g_rand_copy(random);
+    g_autoptr(wta_circuit) node = nearly_balanced(random, false);
+    g_autoptr(wta_circuit) gates = nearly_balanced(again, true);
+    const struct wta_input_set set = {seed % 3, 3, NULL};
+    expect(wta_equal(node, gates, &set, NULL, NULL), false);
+  }
+}
+
+/* Random Boolean rows with the circuit's own outputs, some left open and a few wrong. */
+static struct wta_table *table_of(const struct wta_circuit *circuit, GRand *random) {
+  struct wta_table *table = wta_table_new(circuit->inputs, circuit->output_count);
+  fmpq *values = _fmpq_vec_init(circuit->signals);
+  for (int row = 0; row < 700; row++) {
+    for (size_t i = 0; i < circuit->inputs; i++) fmpq_set_si(&values[i], g_rand_boolean(random), 1);
+    circuit_eval(circuit, values);
+    uint8_t labels[2];
+    for (size_t o = 0; o < 2; o++)
+      labels[o] = between(random, 0, 3)
+                      ? fmpq_is_one(&values[circuit->outputs[o]]) != !between(random, 0, 2000)
+                      : WTA_DONT_CARE;
+    table_add(table, values, labels, row, &(size_t){0});
+  }
+  _fmpq_vec_clear(values, circuit->signals);
+  return table;
+}
+
+static void long_boolean_tables_get_the_verdict_of_enumeration(void **state) {
+  (void)state;
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  int wrong_count = 0;
+  const int trials = 150;
+  for (int trial = 0; trial < trials; trial++) {
+    g_autoptr(wta_circuit) circuit = random_circuit(random, between(random, 10, 14), 2);
+    g_autoptr(wta_circuit) mutant = mutant_of(circuit, random, 2);
+    g_autoptr(wta_table) table = table_of(circuit, random);
+    const struct wta_problem problem = {.table = table};
+    const struct wta_input_set rows = {WTA_POINTS, 0, table};
+    const struct question questions[] = {{circuit, NULL, &problem, rows, NULL},
+                                         {mutant, circuit, NULL, rows, NULL}};
+    for (const struct question *question = questions; question < questions + 2; question++) {
+      const bool wrong = enumeration_finds_error(question);
+      fmpq *point = _fmpq_vec_init(circuit->inputs);
+      enum sat_answer answer = SAT_UNKNOWN;
+      assert_true(search_boolean_rows(question, &answer, point));
+      assert_int_equal(answer, wrong ? SAT_SATISFIABLE : SAT_UNSATISFIABLE);
+      if (wrong) expect(question_confirm(question, point), true);
+      _fmpq_vec_clear(point, circuit->inputs);
+      wrong_count += wrong;
+    }
+  }
+  assert_int_in_range(wrong_count, trials / 2, trials * 3 / 2);
+}
+
 static void a_spent_budget_gives_unknown(void **state) {
   (void)state;
   const struct wta_problem problem = {.n = 4, .k = 2};
@@ -169,6 +249,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(mutants_of_wta_circuits_get_the_verdict_of_enumeration),
       cmocka_unit_test(the_solver_and_halving_agree_with_enumeration_on_random_circuits),
+      cmocka_unit_test(a_kwta_node_equals_its_definition_whether_balanced_or_not),
+      cmocka_unit_test(long_boolean_tables_get_the_verdict_of_enumeration),
       cmocka_unit_test(a_spent_budget_gives_unknown),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
