@@ -19,7 +19,7 @@ struct wta_certificate {
   struct wta_bound lower;
   size_t witness_gates;        /* the size of the best known construction; 0 if there is none */
   struct wta_verdict *verdict; /* the verifier's, or else the failure of the replay */
-  /* Each gate's role. NULL for a grid or a table, and if the budget ran out during the replay. */
+  /* Each gate's role. NULL for a grid or a table, and if the replay failed or was stopped. */
   struct wta_coverage *coverage;
 };
 

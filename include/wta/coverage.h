@@ -13,7 +13,10 @@ WTA_BEGIN_DECLS
 /* WTA_KEEP_PROBES takes n numbers for each pair, so it is refused past this n. */
 #define WTA_MAX_PROBED_INPUTS 200
 
-enum { WTA_KEEP_PROBES = 1 << 0 }; /* remember each pair's c, for wta_coverage_probe */
+enum {
+  WTA_KEEP_PROBES = 1 << 0,     /* remember each pair's c, for wta_coverage_probe */
+  WTA_STOP_AT_FAILURE = 1 << 1, /* if the replay fails, only `failure` means anything */
+};
 
 /* Gates are given by their names, which belong to the circuit. */
 struct wta_pair {

@@ -10,8 +10,7 @@ const char *wta_certificate_name(enum wta_certificate_status status) {
 
 void wta_certificate_free(struct wta_certificate *certificate) {
   if (!certificate) return;
-  if (!certificate->coverage || certificate->verdict != certificate->coverage->failure)
-    wta_verdict_free(certificate->verdict);
+  wta_verdict_free(certificate->verdict);
   wta_coverage_free(certificate->coverage);
   g_free(certificate);
 }
@@ -21,15 +20,19 @@ static bool find_verdict(struct wta_certificate *certificate, const struct wta_c
                          struct wta_error *error) {
   if (!problem->table && problem->inputs.kind != WTA_GRID) {
     struct wta_error cause;
-    certificate->coverage = wta_coverage_replay(circuit, problem, 0, budget, &cause);
-    if (certificate->coverage) {
-      certificate->verdict = certificate->coverage->failure;
-    } else if (cause.kind != WTA_ERROR_STOPPED) {
+    certificate->coverage =
+        wta_coverage_replay(circuit, problem, WTA_STOP_AT_FAILURE, budget, &cause);
+    if (!certificate->coverage && cause.kind != WTA_ERROR_STOPPED) {
       error_set(error, cause.kind, "%s", cause.message);
       return false;
     }
   }
-  if (!certificate->verdict) certificate->verdict = wta_verify(circuit, problem, budget, error);
+  if (certificate->coverage && certificate->coverage->failure) {
+    certificate->verdict = g_steal_pointer(&certificate->coverage->failure);
+    g_clear_pointer(&certificate->coverage, wta_coverage_free);
+    return true;
+  }
+  certificate->verdict = wta_verify(circuit, problem, budget, error);
   return certificate->verdict;
 }
 

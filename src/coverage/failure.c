@@ -32,15 +32,17 @@ static void set_ranks(fmpq *ranks, const fmpq *point, const struct wta_problem *
   }
 }
 
-/* Rounds down to multiples of 1/scale. False once that shortens no coordinate. */
+/* Rounds down to multiples of 1/scale wherever that is shorter. False if it is nowhere. */
 static bool set_rounded(fmpq *rounded, const fmpq *point, size_t n, const fmpz *scale) {
   bool shorter = false;
   for (size_t i = 0; i < n; i++) {
-    shorter |= fmpz_cmp(scale, fmpq_denref(&point[i])) < 0;
-    fmpz_mul(fmpq_numref(&rounded[i]), fmpq_numref(&point[i]), scale);
-    fmpz_fdiv_q(fmpq_numref(&rounded[i]), fmpq_numref(&rounded[i]), fmpq_denref(&point[i]));
-    fmpz_set(fmpq_denref(&rounded[i]), scale);
-    fmpq_canonicalise(&rounded[i]);
+    fmpq_set(&rounded[i], &point[i]);
+    if (fmpz_cmp(scale, fmpq_denref(&point[i])) >= 0) continue;
+    g_auto(fmpz) multiple = 0;
+    fmpz_mul(&multiple, fmpq_numref(&point[i]), scale);
+    fmpz_fdiv_q(&multiple, &multiple, fmpq_denref(&point[i]));
+    fmpq_set_fmpz_frac(&rounded[i], &multiple, scale);
+    shorter = true;
   }
   return shorter;
 }

@@ -20,6 +20,7 @@ G_STATIC_ASSERT(WTA_MAX_PROBED_INPUTS <= UINT8_MAX);
 struct replay {
   const struct wta_circuit *circuit;
   const struct wta_problem *problem;
+  unsigned flags;
   const struct wta_budget *budget;
   struct wta_coverage *coverage;
   struct tracker *tracker;
@@ -118,6 +119,7 @@ static void probe(struct replay *replay, size_t i, size_t j) {
 /* Probes the pairs i < j in a square whose side is a power of two. False if the budget ran out. */
 static bool probe_square(struct replay *replay, size_t i, size_t j, size_t side) {
   if (j >= replay->problem->n || i + 1 >= j + side) return true;
+  if (replay->wrong_point && replay->flags & WTA_STOP_AT_FAILURE) return true;
   if (side == 1) {
     probe(replay, i, j);
     return !wta_budget_spent(replay->budget);
@@ -238,6 +240,7 @@ struct wta_coverage *wta_coverage_replay(const struct wta_circuit *circuit,
   struct scaled_gate *gates = scaled_gates_new(circuit);
   struct replay replay = {.circuit = circuit,
                           .problem = problem,
+                          .flags = flags,
                           .budget = budget,
                           .coverage = coverage,
                           .levels = g_new(struct level, n),

@@ -38,12 +38,23 @@ struct level level_of(const fmpq *value) {
 }
 
 static bool is_on(const struct tracker *tracker, signal_id signal) {
-  return fmpq_is_one(&tracker->values[signal]);
+  return tracker->values[signal].num;
 }
 
 static bool surely(const struct gate *gate, bool on) {
+  if (!COEFF_IS_MPZ(gate->margin) && !COEFF_IS_MPZ(gate->doubt))
+    return on ? gate->margin >= gate->doubt : gate->margin < -gate->doubt;
   return on ? fmpz_cmp(&gate->margin, &gate->doubt) >= 0
             : fmpz_sgn(&gate->margin) < 0 && fmpz_cmpabs(&gate->margin, &gate->doubt) > 0;
+}
+
+/* fmpz_addmul_si, without the call where words suffice: this is the replay's inner loop. */
+static void add_product(fmpz *sum, const fmpz *weight, slong factor) {
+  const int128 wide = *sum + (int128)*weight * factor;
+  if (COEFF_IS_MPZ(*sum) || COEFF_IS_MPZ(*weight) || wide < COEFF_MIN || wide > COEFF_MAX)
+    fmpz_addmul_si(sum, weight, factor);
+  else
+    *sum = (slong)wide;
 }
 
 /* Tells the readers of a signal that it has grown by `change`. */
@@ -51,7 +62,7 @@ static void spread(struct tracker *tracker, signal_id signal, slong change) {
   for (size_t w = tracker->first_wire[signal]; w < tracker->first_wire[signal + 1]; w++) {
     const struct wire *wire = &tracker->wires[w];
     struct gate *reader = &tracker->gates[wire->reader];
-    fmpz_addmul_si(&reader->margin, &wire->weight, change);
+    add_product(&reader->margin, &wire->weight, change);
     if (!surely(reader, is_on(tracker, wire->reader)))
       g_tree_insert(tracker->unsettled, GUINT_TO_POINTER(wire->reader), NULL);
   }

@@ -6,7 +6,9 @@
 #include "model/circuit.h"
 #include "pictures/label.h"
 
-enum { LONGEST_LABEL = 40 };
+#include <flint/arf.h>
+
+enum { LONGEST_LABEL = 40, LONGEST_NUMBER = 16 };
 
 static const char PAIR_FILL[] = "#cfe3f5", OUTPUT_FILL[] = "#cdebd3", SURPLUS_FILL[] = "#fbe3b5",
                   COMPETITION_FILL[] = "#e4d7f2", PLAIN_FILL[] = "#f2f2f2";
@@ -27,10 +29,22 @@ static void put_text(FILE *stream, const char *text) {
   }
 }
 
+/* Exactly, unless that is too long to read. */
 static void put_number(FILE *stream, const fmpq *number) {
   g_autoptr(GString) text = g_string_new(NULL);
   number_append(text, number);
-  put_text(stream, text->str);
+  if (text->len <= LONGEST_NUMBER) {
+    fputs(text->str, stream);
+    return;
+  }
+  arf_t rounded;
+  arf_init(rounded);
+  arf_set_fmpz(rounded, fmpq_numref(number));
+  arf_div_fmpz(rounded, rounded, fmpq_denref(number), 32, ARF_RND_NEAR);
+  char *digits = arf_get_str(rounded, 3);
+  fprintf(stream, "≈%s", digits);
+  flint_free(digits);
+  arf_clear(rounded);
 }
 
 /* The replay for the k that the circuit shows on one input, if it passes. */
@@ -43,9 +57,9 @@ static struct wta_coverage *find_roles(const struct wta_circuit *circuit) {
   circuit_eval(circuit, values);
   for (size_t o = 0; o < n; o++) problem.k += fmpq_is_one(&values[circuit->outputs[o]]);
   _fmpq_vec_clear(values, circuit->signals);
-  if (circuit->node_count < n * (n - 1) / 2) return NULL; /* too few to pass */
 
-  struct wta_coverage *coverage = wta_coverage_replay(circuit, &problem, 0, NULL, NULL);
+  struct wta_coverage *coverage =
+      wta_coverage_replay(circuit, &problem, WTA_STOP_AT_FAILURE, NULL, NULL);
   if (coverage && coverage->failure) g_clear_pointer(&coverage, wta_coverage_free);
   return coverage;
 }
@@ -114,26 +128,27 @@ static void draw_node(const struct drawing *drawing, const struct node *node) {
   fprintf(stream, "\", shape=%s, fillcolor=\"%s\"];\n", shape, fill);
 }
 
-/* An arrow's attributes are left open. One that leaves a competitive node names the signal. */
+/* The arrow's label is left open, for more text. Out of a competitive node it names the signal. */
 static void open_arrow(const struct drawing *drawing, signal_id from, char kind, size_t to,
                        const fmpq *weight) {
   const struct node *source = signal_node(drawing->circuit, from);
   const bool named = is_competitive(source), weighted = !fmpq_is_pm1(weight);
   FILE *stream = drawing->stream;
-  fprintf(stream, "  s%u -> %c%zu [label=\"", source ? source->signal : from, kind, to);
+  fprintf(stream, "  s%u -> %c%zu [", source ? source->signal : from, kind, to);
+  if (fmpq_sgn(weight) < 0)
+    fputs("color=\"#c0392b\", fontcolor=\"#c0392b\", arrowhead=odot, ", stream);
+  fputs("label=\"", stream);
   if (weighted) put_number(stream, weight);
   if (weighted && named) fputc(' ', stream);
   if (named) put_text(stream, signal_name(drawing->circuit, from));
-  fputc('"', stream);
-  if (fmpq_sgn(weight) < 0)
-    fputs(", color=\"#c0392b\", fontcolor=\"#c0392b\", arrowhead=odot", stream);
 }
 
 static void draw_wires(const struct drawing *drawing, const struct node *node) {
   for (size_t t = 0; t < node->size; t++) {
     const struct term *term = &node->terms[t];
     open_arrow(drawing, term->signal, 's', node->signal, &term->weight);
-    if (is_competitive(node)) fprintf(drawing->stream, ", label=\"#%zu\"", t + 1);
+    if (is_competitive(node)) fprintf(drawing->stream, " #%zu", t + 1);
+    fputc('"', drawing->stream);
     if (term->signal >= node->signal) fputs(", style=dashed, constraint=false", drawing->stream);
     fputs("];\n", drawing->stream);
   }
@@ -154,12 +169,12 @@ static void draw_outputs(const struct drawing *drawing) {
   const struct wta_circuit *circuit = drawing->circuit;
   fputs("  {\n    rank=sink;\n", drawing->stream);
   for (size_t o = 0; o < circuit->output_count; o++)
-    fprintf(drawing->stream, "    o%zu [label=\"output %zu\", shape=plain, style=solid];\n", o,
-            o + 1);
+    fprintf(drawing->stream,
+            "    o%zu [label=\"output %zu\", shape=none, height=0, style=solid];\n", o, o + 1);
   fputs("  }\n", drawing->stream);
   for (size_t o = 0; o < circuit->output_count; o++) {
     open_arrow(drawing, circuit->outputs[o], 'o', o, &RATIONAL(1));
-    fputs(", weight=8];\n", drawing->stream);
+    fputs("\", weight=8];\n", drawing->stream);
   }
 }
 
