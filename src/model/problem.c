@@ -59,18 +59,32 @@ char *wta_problem_describe(const struct wta_problem *problem) {
   return g_string_free(text, false);
 }
 
-bool problem_winners(const struct wta_problem *problem, const fmpq *point, uint8_t *labels) {
+bool problem_ranked_winners(const struct wta_problem *problem, const int32_t *ranks,
+                            uint8_t *labels) {
+  const enum wta_ties ties = problem->ties;
   size_t winners = 0;
   for (size_t i = 0; i < problem->n; i++) {
-    size_t ahead = 0;
+    size_t ahead = 0, equal_before = 0, equal_after = 0;
     for (size_t j = 0; j < problem->n; j++) {
-      const int order = j == i ? -1 : fmpq_cmp(&point[j], &point[i]);
-      if (order == 0 && problem->ties == WTA_TIES_IGNORE) return false;
-      ahead +=
-          order > 0 || (order == 0 && problem->ties == (j < i ? WTA_TIES_FIRST : WTA_TIES_LAST));
+      ahead += ranks[j] > ranks[i];
+      equal_before += ranks[j] == ranks[i] && j < i;
+      equal_after += ranks[j] == ranks[i] && j > i;
     }
+    if (ties == WTA_TIES_IGNORE && equal_before) return false;
+    ahead += ties == WTA_TIES_FIRST ? equal_before : ties == WTA_TIES_LAST ? equal_after : 0;
     labels[i] = ahead < problem->k ? WTA_ON : WTA_OFF;
     winners += labels[i];
   }
-  return winners == problem->k || problem->ties == WTA_TIES_ALL;
+  return winners == problem->k || ties == WTA_TIES_ALL;
+}
+
+bool problem_winners(const struct wta_problem *problem, const fmpq *point, uint8_t *labels) {
+  g_autofree int32_t *ranks = g_new0(int32_t, problem->n);
+  for (size_t i = 0; i < problem->n; i++)
+    for (size_t j = 0; j < i; j++) {
+      const int order = fmpq_cmp(&point[i], &point[j]);
+      ranks[i] += order > 0;
+      ranks[j] += order < 0;
+    }
+  return problem_ranked_winners(problem, ranks, labels);
 }

@@ -114,3 +114,5 @@ sat_answer sat_solve(sat *sat, int conflicts) {
 }
 
 bool sat_value(sat *sat, int literal) { return sat->solver.val(literal) == literal; }
+
+bool sat_is_fixed(const sat *sat, int variable) { return sat->solver.fixed(variable); }

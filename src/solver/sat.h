@@ -48,5 +48,7 @@ void sat_assume(struct sat *sat, int literal);
 enum sat_answer sat_solve(struct sat *sat, int conflicts);
 /* After SAT_SATISFIABLE, whether a literal is true. */
 bool sat_value(struct sat *sat, int literal);
+/* Whether the clauses are known to force the variable's value. */
+bool sat_is_fixed(const struct sat *sat, int variable);
 
 WTA_END_DECLS

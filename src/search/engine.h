@@ -1,0 +1,43 @@
+/* Decides whether weights exist for one plan, under some assumed literals.
+ *
+ * CaDiCaL chooses what each hidden gate does on each point, and a separator for each gate says
+ * whether weights exist for those choices. Points join one at a time, when a model fails on them.
+ */
+#pragma once
+
+#include "search/atom.h"
+
+#include <flint/fmpz_mat.h>
+
+struct engine;
+
+struct engine_options {
+  const struct wta_budget *budget;
+  unsigned seed;
+  bool prove;
+};
+
+enum outcome { OUTCOME_OPEN, OUTCOME_FITS, OUTCOME_REFUTED };
+
+/* `literals` start with the plan's symmetries. `points`, if not NULL, are numbers to begin with. */
+struct engine *engine_new(const struct question *question, const struct plan *plan,
+                          const GArray *literals, const GArray *points,
+                          const struct engine_options *options);
+void engine_free(struct engine *engine);
+
+/* Goes on for about `lemmas` lemmas. A complete plan fits only once its circuit is right on the
+ * whole input set. */
+enum outcome engine_run(struct engine *engine, uint64_t lemmas);
+
+/* After OUTCOME_FITS, in the layout of pool.h. */
+const fmpz_mat_struct *engine_weights(const struct engine *engine);
+/* After OUTCOME_REFUTED, with `prove`: the refutation, as the lines of a proof. */
+bool engine_print_proof(struct engine *engine, GString *text, struct wta_error *error);
+
+/* The literal that recent conflicts turn on most, if there is one that a cube can name. */
+bool engine_pick_split(const struct engine *engine, struct literal *literal);
+void engine_assume(struct engine *engine, struct literal literal);
+/* The numbers of the points so far. */
+GArray *engine_points(const struct engine *engine);
+
+uint64_t engine_lemmas(const struct engine *engine);

@@ -1,0 +1,338 @@
+#include "search/schedule.h"
+
+#include "search/anneal.h"
+
+/* In lemmas. */
+#define SLICE TUNE(SLICE, 1000)
+#define LEMMAS_PER_SPLIT TUNE(SPLIT, 20000)
+enum { LEMMAS_PER_EARLY_SPLIT = 3000 };
+
+/* All of it, and the tree, are under the lock. */
+struct run {
+  struct schedule *schedule;
+  size_t gates;
+  GMutex lock;
+  GCond changed;
+  GQueue waiting;
+  size_t working;
+  struct case_node *hard; /* what idle workers anneal */
+  struct wta_budget *budget;
+  bool over, found, failed;
+  struct wta_error *error;
+};
+
+struct worker {
+  struct run *run;
+  unsigned number;
+  int64_t reported_at;
+  GHashTable *annealers; /* by node */
+};
+
+static void stop(struct run *run) {
+  run->over = true;
+  wta_budget_cancel(run->budget);
+  g_cond_broadcast(&run->changed);
+}
+
+static void fail(struct run *run, const struct wta_error *error) {
+  if (!run->failed && run->error) *run->error = *error;
+  run->failed = true;
+  stop(run);
+}
+
+static void visit(struct run *run, struct case_node *node);
+
+static void node_fits(struct run *run, struct case_node *node, const fmpz_mat_t weights) {
+  struct schedule *schedule = run->schedule;
+  if (node->outcome != OUTCOME_OPEN || run->found) return;
+  node->outcome = OUTCOME_FITS;
+  wta_budget_cancel(node->budget);
+  node_plan(node, &schedule->plan);
+  if (!plan_is_complete(schedule->tree->question, &schedule->plan)) {
+    visit(run, node);
+    return;
+  }
+  fmpz_mat_clear(schedule->weights);
+  fmpz_mat_init_set(schedule->weights, weights);
+  run->found = true;
+  stop(run);
+}
+
+static void cube_refuted(struct run *run, struct cube *cube) {
+  cube->refuted = true;
+  run->schedule->progress.refuted_cubes++;
+  if (--cube->node->open_cubes) return;
+  cube->node->outcome = OUTCOME_REFUTED;
+  wta_budget_cancel(cube->node->budget);
+}
+
+static void name_cube(const struct schedule *schedule, struct cube *cube) {
+  if (schedule->store) store_name(schedule->store, cube);
+  cube->in_job |= !schedule->job || g_str_equal(schedule->job, cube->name);
+}
+
+/* Queues what the checkpoint leaves open of a cube. */
+static void admit(struct run *run, struct cube *cube) {
+  struct schedule *schedule = run->schedule;
+  const bool stored = cube->name && !wta_budget_spent(run->budget);
+  if (stored && store_has_refutation(schedule->store, cube)) {
+    cube_refuted(run, cube);
+    return;
+  }
+  struct atom atom;
+  g_autoptr(GArray) points = stored ? store_load_split(schedule->store, cube, &atom) : NULL;
+  if (points) cube_split(schedule->tree, cube, atom, points);
+  for (int half = 0; points && half < 2; half++) {
+    name_cube(schedule, cube->halves[half]);
+    admit(run, cube->halves[half]);
+  }
+  if (points) return;
+  /* New cases go first: one of them may well be easy. */
+  if (!cube->in_job)
+    g_ptr_array_add(schedule->open, cube);
+  else if (cube->parent)
+    g_queue_push_tail(&run->waiting, cube);
+  else
+    g_queue_push_head(&run->waiting, cube);
+  g_cond_broadcast(&run->changed);
+}
+
+static void start(struct run *run, struct case_node *node) {
+  struct schedule *schedule = run->schedule;
+  const struct question *question = schedule->tree->question;
+  struct plan plan;
+  node_plan(node, &plan);
+  if (!plan_is_complete(question, &plan) && node_fits_with_fewer(schedule->tree, node)) {
+    node->outcome = OUTCOME_FITS;
+    visit(run, node);
+    return;
+  }
+  node_start(schedule->tree, node, run->budget);
+  name_cube(schedule, node->root);
+  fmpz_mat_t weights;
+  fmpz_mat_init(weights, plan.size, question->inputs + 1 + plan.size);
+  if (node->root->name && store_load_fit(schedule->store, node->root, weights))
+    node_fits(run, node, weights);
+  else
+    admit(run, node->root);
+  fmpz_mat_clear(weights);
+}
+
+static void visit(struct run *run, struct case_node *node) {
+  if (wta_budget_spent(run->budget)) return;
+  if (node->outcome == OUTCOME_OPEN) {
+    start(run, node);
+  } else if (node->outcome == OUTCOME_FITS) {
+    struct case_node *children[MAX_STEPS];
+    for (size_t i = node_children(run->schedule->tree, node, run->gates, children); i-- > 0;)
+      visit(run, children[i]);
+  }
+}
+
+/* From here on, the lock is not held on entry. */
+
+static void report_progress(struct worker *worker, uint64_t lemmas) {
+  struct run *run = worker->run;
+  g_mutex_lock(&run->lock);
+  run->schedule->progress.lemmas += lemmas;
+  run->schedule->progress.open_cubes = run->waiting.length + run->working;
+  const struct wta_progress progress = run->schedule->progress;
+  g_mutex_unlock(&run->lock);
+  const struct wta_search_options *options = run->schedule->options;
+  const int64_t now = g_get_monotonic_time();
+  if (worker->number || !options->progress || now < worker->reported_at + G_USEC_PER_SEC / 5)
+    return;
+  worker->reported_at = now;
+  options->progress(&progress, options->context);
+}
+
+static void report_fit(struct run *run, const struct cube *cube, const fmpz_mat_t weights) {
+  struct wta_error error;
+  const struct store *store = run->schedule->store;
+  const bool saved = !store || store_save_fit(store, cube, weights, &error);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  if (saved)
+    node_fits(run, cube->node, weights);
+  else
+    fail(run, &error);
+}
+
+static void report_refutation(struct run *run, struct cube *cube, struct engine *engine) {
+  struct wta_error error;
+  struct store *store = run->schedule->store;
+  g_autoptr(GString) text = g_string_new(NULL);
+  const bool saved = !store || (engine_print_proof(engine, text, &error) &&
+                                store_save_refutation(store, cube, text, &error));
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  if (saved)
+    cube_refuted(run, cube);
+  else
+    fail(run, &error);
+}
+
+static void anneal(struct worker *worker, struct case_node *node, uint64_t effort) {
+  const struct schedule *schedule = worker->run->schedule;
+  struct plan plan;
+  node_plan(node, &plan);
+  struct annealer *annealer = g_hash_table_lookup(worker->annealers, node);
+  if (!annealer) {
+    const size_t most_kept = 64;
+    if (g_hash_table_size(worker->annealers) == most_kept)
+      g_hash_table_remove_all(worker->annealers);
+    const unsigned seed = schedule->options->seed * WTA_MAX_JOBS + worker->number;
+    annealer = annealer_new(schedule->tree->question, &plan, seed, node->budget);
+    g_hash_table_insert(worker->annealers, node, annealer);
+  }
+  const fmpz_mat_struct *weights = annealer_run(annealer, effort);
+  if (weights) report_fit(worker->run, node->root, weights);
+}
+
+/* Returns the half to go on with, or NULL if both are queued. */
+static struct cube *split(struct run *run, struct cube *cube, struct engine *engine) {
+  struct schedule *schedule = run->schedule;
+  struct literal literal;
+  if (!engine_pick_split(engine, &literal)) return cube;
+  g_autoptr(GArray) points = engine_points(engine);
+  struct wta_error error;
+  const bool saved =
+      !cube->name || store_save_split(schedule->store, cube, literal.atom, points, &error);
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  if (!saved) fail(run, &error);
+  cube_split(schedule->tree, cube, literal.atom, points);
+  struct cube *kept = cube->halves[!literal.holds], *other = cube->halves[literal.holds];
+  name_cube(schedule, kept);
+  name_cube(schedule, other);
+  admit(run, other);
+  if (!schedule->options->split) {
+    engine_assume(engine, literal);
+    return kept;
+  }
+  admit(run, kept); /* breadth first, so that the jobs are alike in size */
+  if (run->waiting.length + run->working > schedule->options->split) stop(run);
+  return NULL;
+}
+
+/* Returns the cube that is left open, if any. */
+static struct cube *work_on(struct worker *worker, struct cube *cube) {
+  struct run *run = worker->run;
+  const struct schedule *schedule = run->schedule;
+  const struct question *question = schedule->tree->question;
+  struct case_node *node = cube->node;
+  struct plan plan;
+  node_plan(node, &plan);
+  g_autoptr(GArray) literals = cube_literals(cube);
+  const struct engine_options options = {node->budget, schedule->options->seed, schedule->store};
+  struct engine *engine = engine_new(question, &plan, literals, cube->points, &options);
+  const uint64_t per_split = schedule->options->split ? LEMMAS_PER_EARLY_SPLIT : LEMMAS_PER_SPLIT;
+
+  for (uint64_t next_split = per_split; cube && !wta_budget_spent(node->budget);) {
+    const uint64_t before = engine_lemmas(engine);
+    const enum outcome outcome = engine_run(engine, SLICE);
+    report_progress(worker, engine_lemmas(engine) - before);
+    if (outcome == OUTCOME_FITS) report_fit(run, cube, engine_weights(engine));
+    if (outcome == OUTCOME_REFUTED) report_refutation(run, cube, engine);
+    if (outcome != OUTCOME_OPEN) {
+      cube = NULL;
+      break;
+    }
+    if (annealing_applies(question, &plan)) {
+      g_mutex_lock(&run->lock);
+      run->hard = node;
+      g_cond_broadcast(&run->changed);
+      g_mutex_unlock(&run->lock);
+      anneal(worker, node, (uint64_t)SLICE * TUNE(SHARE, 20));
+    }
+    if (engine_lemmas(engine) < next_split) continue;
+    next_split += per_split;
+    cube = split(run, cube, engine);
+  }
+  if (TUNE(VERBOSE, 0)) {
+    g_autoptr(GString) t = g_string_new("");
+    for (size_t g = 0; g < plan.size; g++)
+      g_string_append_c(t, plan.gates[g].outputs ? '1' + (char)lowest(plan.gates[g].outputs) : 'H');
+    g_autoptr(GArray) p = engine_points(engine);
+    fprintf(stderr, "%s depth %u: %d, %lu lemmas %u points, queue %u\n", t->str,
+            literals->len - node->symmetries->len, node->outcome, engine_lemmas(engine), p->len,
+            run->waiting.length);
+  }
+  engine_free(engine);
+  return cube;
+}
+
+static void *work(void *context) {
+  struct worker *worker = context;
+  struct run *run = worker->run;
+  worker->annealers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)annealer_free);
+  g_mutex_lock(&run->lock);
+  while (!run->over && !wta_budget_spent(run->budget) && (run->waiting.length || run->working)) {
+    struct cube *cube = g_queue_pop_head(&run->waiting);
+    struct case_node *hard = run->hard && run->hard->outcome == OUTCOME_OPEN ? run->hard : NULL;
+    if (cube && cube->node->outcome != OUTCOME_OPEN) continue;
+    run->working += cube != NULL;
+    if (!cube && !hard)
+      g_cond_wait_until(&run->changed, &run->lock, g_get_monotonic_time() + G_USEC_PER_SEC / 5);
+    g_mutex_unlock(&run->lock);
+    struct cube *left = cube ? work_on(worker, cube) : NULL;
+    if (!cube && hard) anneal(worker, hard, 20 * SLICE);
+    report_progress(worker, 0);
+    g_mutex_lock(&run->lock);
+    run->working -= cube != NULL;
+    if (left) g_queue_push_head(&run->waiting, left);
+  }
+  stop(run);
+  g_mutex_unlock(&run->lock);
+  g_hash_table_unref(worker->annealers);
+  if (worker->number) flint_cleanup();
+  return NULL;
+}
+
+void schedule_init(struct schedule *schedule, struct tree *tree, struct store *store,
+                   const struct wta_search_options *options) {
+  *schedule = (struct schedule){tree, store, options, .open = g_ptr_array_new()};
+  fmpz_mat_init(schedule->weights, 0, 0);
+}
+
+void schedule_clear(struct schedule *schedule) {
+  g_ptr_array_unref(schedule->open);
+  fmpz_mat_clear(schedule->weights);
+}
+
+bool schedule_decide(struct schedule *schedule, size_t gates, enum outcome *outcome,
+                     struct wta_error *error) {
+  const struct wta_search_options *options = schedule->options;
+  struct run run = {schedule, gates, .budget = wta_budget_within(options->budget, 0),
+                    .error = error};
+  g_mutex_init(&run.lock);
+  g_cond_init(&run.changed);
+  schedule->progress.trying = gates;
+  visit(&run, schedule->tree->root);
+  if (options->split && run.waiting.length >= options->split) stop(&run);
+
+  const unsigned jobs = !run.waiting.length ? 1
+                        : options->jobs     ? options->jobs
+                                            : g_get_num_processors();
+  g_autofree struct worker *workers = g_new(struct worker, jobs);
+  g_autofree GThread **threads = g_new0(GThread *, jobs);
+  for (unsigned j = jobs; j-- > 0;) {
+    workers[j] = (struct worker){&run, j, g_get_monotonic_time(), NULL};
+    if (j) threads[j] = g_thread_try_new("wta", work, &workers[j], NULL);
+  }
+  work(&workers[0]);
+  for (unsigned j = 1; j < jobs; j++)
+    if (threads[j]) g_thread_join(threads[j]);
+
+  for (struct cube *cube = NULL; (cube = g_queue_pop_head(&run.waiting));) {
+    if (cube->node->outcome != OUTCOME_OPEN) continue;
+    g_ptr_array_add(schedule->open, cube);
+    schedule->job_open = true;
+  }
+  /* Only a second walk of the tree can tell that a budget which ran out cut nothing off. */
+  *outcome = run.found ? OUTCOME_FITS
+             : !schedule->open->len && tree_is_refuted(schedule->tree, schedule->tree->root, gates)
+                 ? OUTCOME_REFUTED
+                 : OUTCOME_OPEN;
+  g_mutex_clear(&run.lock);
+  g_cond_clear(&run.changed);
+  wta_budget_free(run.budget);
+  return !run.failed;
+}

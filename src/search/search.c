@@ -1,0 +1,177 @@
+/* The sweep over sizes, from below, until one fits or the construction's size is reached. */
+#include "search/proof.h"
+#include "search/realize.h"
+#include "search/schedule.h"
+#include "search/staircase.h"
+#include "wta/verify.h"
+#include "wta/witness.h"
+
+struct wta_refutation {
+  struct question *question;
+  struct tree *tree;
+  struct store *store;
+};
+
+const char *wta_search_status_name(enum wta_search_status status) {
+  static const char *const names[] = {"found", "impossible", "optimal", "unknown"};
+  return names[status];
+}
+
+void wta_search_result_free(struct wta_search_result *result) {
+  if (!result) return;
+  wta_circuit_free(result->circuit);
+  tree_free(result->refutation->tree);
+  store_close(result->refutation->store);
+  question_free(result->refutation->question);
+  g_free(result->refutation);
+  g_free(result);
+}
+
+/* Takes over `circuit`, and makes it the result's if the verifier accepts it in time. */
+static bool adopt(struct wta_search_result *result, const struct wta_problem *problem,
+                  struct wta_circuit *circuit, const struct wta_budget *budget,
+                  struct wta_error *error) {
+  g_autoptr(wta_circuit) candidate = circuit;
+  struct wta_verdict *verdict = wta_verify(candidate, problem, budget, error);
+  if (!verdict) return false;
+  const enum wta_verdict_status status = verdict->status;
+  wta_verdict_free(verdict);
+  if (status == WTA_VERDICT_CORRECT) {
+    candidate = result->circuit;
+    result->circuit = circuit;
+  }
+  return status != WTA_VERDICT_WRONG || FAULT(error, "the search made a circuit that is wrong");
+}
+
+/* A construction larger than a size that is asked about is of no use. */
+static bool start_from(struct wta_search_result *result, const struct wta_problem *problem,
+                       const struct wta_search_options *options, struct wta_circuit *construction,
+                       struct wta_error *error) {
+  if (construction && (!options->decide || wta_circuit_gates(construction) <= options->gates))
+    return adopt(result, problem, construction, options->budget, error);
+  wta_circuit_free(construction);
+  return true;
+}
+
+static size_t upper_bound(const struct wta_search_result *result) {
+  return result->circuit ? wta_circuit_gates(result->circuit) : 0;
+}
+
+static bool take_fit(struct wta_search_result *result, struct schedule *schedule,
+                     struct wta_error *error) {
+  const struct question *question = result->refutation->question;
+  if (question->pool)
+    shrink_weights(question, &schedule->plan, schedule->weights, schedule->options->budget);
+  /* The weights are known to fit, so the last check may overrun the budget a little. */
+  struct wta_budget *grace =
+      wta_budget_spent(schedule->options->budget) ? wta_budget_new(0.5) : NULL;
+  const bool adopted =
+      adopt(result, question->problem, realize(question, &schedule->plan, schedule->weights),
+            grace ? grace : schedule->options->budget, error);
+  wta_budget_free(grace);
+  return adopted;
+}
+
+static bool sweep(struct wta_search_result *result, struct schedule *schedule,
+                  struct wta_error *error) {
+  const struct question *question = result->refutation->question;
+  const struct wta_search_options *options = schedule->options;
+  /* At depth 1 every gate that matters is an output. */
+  const size_t useful = question->problem->depth == 1 ? question->outputs : SIZE_MAX;
+  const size_t last = MIN(useful, options->decide ? options->gates : upper_bound(result) - 1);
+  for (size_t gates = options->decide ? last : result->lower; result->lower <= last; gates++) {
+    if (result->lower > MAX_GATES)
+      return REFUSE(error, "more than %d gates are needed, which is the limit", MAX_GATES);
+    gates = MIN(gates, MAX_GATES);
+    schedule->progress.lower = result->lower;
+    schedule->progress.upper = upper_bound(result);
+    enum outcome outcome = OUTCOME_OPEN;
+    if (!schedule_decide(schedule, gates, &outcome, error)) return false;
+    if (outcome == OUTCOME_FITS) return take_fit(result, schedule, error);
+    if (outcome == OUTCOME_OPEN) return true;
+    result->lower = gates + 1;
+  }
+  if (!result->circuit) result->status = WTA_SEARCH_IMPOSSIBLE;
+  return true;
+}
+
+static bool search_cases(struct wta_search_result *result, const struct wta_search_options *options,
+                         struct wta_error *error) {
+  struct wta_refutation *kept = result->refutation;
+  kept->tree = tree_new(kept->question, options->budget);
+  if (options->prove || options->checkpoint) {
+    kept->store = store_open(kept->question, options->checkpoint, options->job, error);
+    if (!kept->store) return false;
+  }
+  g_autofree char *job = options->job ? store_load_job(kept->store, options->job, error) : NULL;
+  if (options->job && !job) return false;
+
+  struct schedule schedule;
+  schedule_init(&schedule, kept->tree, kept->store, options);
+  schedule.job = job;
+  bool done = (options->decide && result->circuit) || sweep(result, &schedule, error);
+  result->lemmas = schedule.progress.lemmas;
+  result->cubes = schedule.progress.refuted_cubes;
+  if (options->checkpoint) result->open_jobs = job ? schedule.job_open : schedule.open->len;
+  if (done && options->checkpoint && !job)
+    done = store_save_jobs(kept->store, schedule.open, error);
+  schedule_clear(&schedule);
+  kept->tree->budget = NULL;
+  return done;
+}
+
+static bool search(struct wta_search_result *result, const struct wta_problem *problem,
+                   const struct wta_search_options *options, struct wta_error *error) {
+  const size_t witness = problem->table ? 0 : wta_witness_gates(problem);
+  if (witness && options->decide && witness <= options->gates && !options->prove)
+    return start_from(result, problem, options, wta_witness(problem, NULL), error);
+
+  struct wta_error refusal;
+  struct question *question = question_new(problem, options->budget, &refusal);
+  result->refutation->question = question;
+  if (!question && error) *error = refusal;
+  if (!question) return refusal.kind == WTA_ERROR_STOPPED;
+  result->lower = plan_least_gates(question, &(struct plan){0});
+  struct wta_circuit *construction =
+      problem->table ? staircase(question) : wta_witness(problem, NULL);
+  return start_from(result, problem, options, construction, error) &&
+         search_cases(result, options, error);
+}
+
+static bool check_options(const struct wta_search_options *options, struct wta_error *error) {
+  if ((options->split || options->job) && !options->checkpoint)
+    return REFUSE(error, "jobs live in a checkpoint directory, and none is given");
+  if (options->split && options->job)
+    return REFUSE(error, "a run either makes the list of jobs or works on one, not both");
+  if (options->job && options->prove)
+    return REFUSE(error, "one job gives no proof; ask for it in the run that merges them");
+  return options->jobs <= WTA_MAX_JOBS ||
+         REFUSE(error, "at most %d threads can work", WTA_MAX_JOBS);
+}
+
+struct wta_search_result *wta_search(const struct wta_problem *problem,
+                                     const struct wta_search_options *options,
+                                     struct wta_error *error) {
+  if (!wta_problem_check(problem, error) || !check_options(options, error)) return NULL;
+  struct wta_search_result *result = g_new(struct wta_search_result, 1);
+  *result = (struct wta_search_result){WTA_SEARCH_UNKNOWN, .lower = 1,
+                                       .refutation = g_new0(struct wta_refutation, 1)};
+  if (!search(result, problem, options, error)) {
+    wta_search_result_free(result);
+    return NULL;
+  }
+  if (result->circuit && options->decide)
+    result->status = WTA_SEARCH_FOUND;
+  else if (upper_bound(result) == result->lower)
+    result->status = WTA_SEARCH_OPTIMAL;
+  return result;
+}
+
+bool wta_search_write_proof(const struct wta_search_result *result, FILE *stream,
+                            struct wta_error *error) {
+  const struct wta_refutation *kept = result->refutation;
+  if (!kept->store) return REFUSE(error, "this search kept nothing to make a proof from");
+  const bool tight = upper_bound(result) == result->lower;
+  return proof_write(kept->tree, kept->store, result->lower - 1, tight ? result->circuit : NULL,
+                     stream, error);
+}
