@@ -48,12 +48,15 @@ static void note_mark(struct mark *mark, const char *cell, const char *at, size_
 }
 
 static bool parse_value(struct reader *reader, const char *cell, size_t line, fmpq *value) {
-  const int label = g_ascii_isdigit(*cell) && !cell[1] ? *cell - '0' : -1;
-  const int word = label < 0 ? label_of_word(cell) : -1;
+  if (g_ascii_isdigit(cell[0]) && !cell[1]) {
+    fmpq_set_si(value, cell[0] - '0', 1);
+    return true;
+  }
+  const int word = label_of_word(cell);
   if (word == WTA_DONT_CARE)
     return REFUSE(reader->error, "only an output can be a don't-care; write a row for each value");
-  if (label >= 0 || word >= 0) {
-    fmpq_set_si(value, MAX(label, word), 1);
+  if (word >= 0) {
+    fmpq_set_si(value, word == WTA_ON, 1);
     return true;
   }
   if (!*cell) return REFUSE(reader->error, "the cell is empty");
@@ -84,6 +87,7 @@ static bool parse_label(struct reader *reader, const char *cell, size_t line, ui
     *label = WTA_DONT_CARE;
     return true;
   }
+  if (!*cell) return REFUSE(reader->error, "the cell is empty; write 0, 1, or - for a don't-care");
   g_auto(fmpq) value = RATIONAL(0);
   if (!parse_value(reader, cell, line, &value) || !(fmpq_is_zero(&value) || fmpq_is_one(&value)))
     return REFUSE(reader->error, "an output is 0, 1, or - for a don't-care, but this is '%.60s'",
@@ -128,10 +132,26 @@ static bool find_columns(struct reader *reader) {
   return true;
 }
 
+static bool is_note(const struct reader *reader, size_t column) {
+  for (size_t r = 0; r < rows_of(reader); r++) {
+    const char *cell = cell_at(reader, r, column);
+    if (looks_numeric(cell) || label_of_word(cell) >= 0) return false;
+  }
+  return rows_of(reader) && !conventional_outputs(names_of(reader), column + 1);
+}
+
+/* How many columns come before those at the right that hold no values, such as remarks. */
+static size_t width_before_notes(const struct reader *reader) {
+  size_t width = reader->width;
+  while (width && is_note(reader, width - 1)) width--;
+  return width;
+}
+
 /* Takes the tags off the names. Returns the columns that the header marks as outputs. */
 static GArray *marked_outputs(struct reader *reader) {
   GArray *marked = choice_new();
-  const size_t inputs = reader->width - conventional_outputs(names_of(reader), reader->width);
+  const size_t end = width_before_notes(reader),
+               first = end - conventional_outputs(names_of(reader), end);
   for (size_t c = 0; c < reader->width; c++) {
     char *name = reader->names->pdata[c];
     const bool output = g_ascii_strncasecmp(name, OUTPUT_TAG, strlen(OUTPUT_TAG)) == 0;
@@ -141,7 +161,7 @@ static GArray *marked_outputs(struct reader *reader) {
     memmove(name, bare, strlen(bare) + 1);
   }
   if (!marked->len)
-    for (size_t c = inputs; c < reader->width; c++) g_array_append_val(marked, c);
+    for (size_t c = first; c < end; c++) g_array_append_val(marked, c);
   return marked;
 }
 
@@ -160,10 +180,13 @@ static bool *membership(const struct reader *reader, const GArray *choice) {
   return member;
 }
 
-static GArray *complement(const struct reader *reader, const GArray *choice) {
-  g_autofree bool *member = membership(reader, choice);
+/* The columns that are neither `outputs` nor notes that directly follow one. */
+static GArray *complement(const struct reader *reader, const GArray *outputs) {
+  g_autofree bool *member = membership(reader, outputs);
+  const size_t before = width_before_notes(reader);
+  const size_t end = before && member[before - 1] ? before : reader->width;
   GArray *others = choice_new();
-  for (size_t c = 0; c < reader->width; c++)
+  for (size_t c = 0; c < end; c++)
     if (!member[c]) g_array_append_val(others, c);
   return others;
 }
@@ -182,10 +205,11 @@ static bool guess_output(struct reader *reader) {
   g_autofree bool *input = membership(reader, reader->inputs);
   for (size_t c = 0; c < last; c++)
     if (!input[c] && holds_only_labels(reader, c))
-      return REFUSE(reader->error,
-                    "'%.60s' holds only 0 and 1, so the outputs are not clear; name them, as in "
-                    "--outputs %.60s, or call them y1, y2, ...",
-                    names_of(reader)[c], names_of(reader)[last]);
+      return REFUSE(
+          reader->error,
+          "'%.60s' holds nothing but 0 and 1, so the outputs are not clear; name them, as in "
+          "--outputs %.60s, or call them y1, y2, ...",
+          names_of(reader)[c], names_of(reader)[holds_only_labels(reader, last) ? last : c]);
   reader->outputs = choice_new();
   g_array_append_val(reader->outputs, last);
   return true;
@@ -245,50 +269,51 @@ static bool choose_point_columns(struct reader *reader, const struct wta_circuit
     reader->inputs = complement(reader, reader->width > circuit->inputs ? marked : NULL);
   return reader->inputs->len == circuit->inputs ||
          REFUSE(reader->error,
-                "the points have %zu columns, but the circuit %zu inputs; give a column for each "
-                "input, in order or under its name",
-                reader->width, circuit->inputs);
+                "the circuit has %zu inputs, and the number of columns here is %zu; give a column "
+                "for each input, in order or under its name",
+                circuit->inputs, reader->width);
+}
+
+static bool parse_row(struct reader *reader, size_t row, fmpq *point, uint8_t *labels) {
+  const size_t line = sheet_row(&reader->sheet, row)->line, inputs = reader->inputs->len;
+  for (size_t i = 0; i < inputs + reader->outputs->len; i++) {
+    const size_t column =
+        i < inputs ? choice_at(reader->inputs, i) : choice_at(reader->outputs, i - inputs);
+    const char *cell = cell_at(reader, row, column);
+    if (i < inputs ? parse_value(reader, cell, line, &point[i])
+                   : parse_label(reader, cell, line, &labels[i - inputs]))
+      continue;
+    error_prefix(reader->error, "column %.60s: ", names_of(reader)[column]);
+    return false;
+  }
+  return true;
+}
+
+/* The line that gave `merged` its label for `output`: its first may have had a don't-care there. */
+static size_t line_of_label(struct reader *reader, const struct wta_table *table,
+                            const struct row *merged, size_t output, fmpq *point, uint8_t *labels) {
+  size_t row = 0;
+  while (parse_row(reader, row, point, labels) &&
+         (labels[output] == WTA_DONT_CARE || table_find(table, point) != merged))
+    row++;
+  return sheet_row(&reader->sheet, row)->line;
 }
 
 static bool read_row(struct reader *reader, size_t row, struct wta_table *table, fmpq *point,
                      uint8_t *labels) {
   const size_t line = reader->source->number = sheet_row(&reader->sheet, row)->line;
-  for (size_t i = 0; i < table->inputs + table->outputs; i++) {
-    const bool input = i < table->inputs;
-    const size_t o = i - table->inputs;
-    const size_t column = input ? choice_at(reader->inputs, i) : choice_at(reader->outputs, o);
-    const char *cell = cell_at(reader, row, column);
-    if (input ? parse_value(reader, cell, line, &point[i])
-              : parse_label(reader, cell, line, &labels[o]))
-      continue;
-    error_prefix(reader->error, "column %.60s: ", names_of(reader)[column]);
-    return false;
-  }
+  if (!parse_row(reader, row, point, labels)) return false;
   if (!table->outputs) {
     table_append(table, point, line);
     return true;
   }
   size_t output = 0;
   const struct row *earlier = table_add(table, point, labels, line, &output);
-  if (!earlier) return true;
-  /* The row at that point may have merged several, of which the first said nothing here. */
-  size_t other = 0;
-  for (; other < row; other++) {
-    uint8_t label = 0;
-    size_t i = 0;
-    while (
-        i < table->inputs &&
-        parse_value(reader, cell_at(reader, other, choice_at(reader->inputs, i)), 0, &point[i]) &&
-        fmpq_equal(&point[i], &earlier->point[i]))
-      i++;
-    parse_label(reader, cell_at(reader, other, choice_at(reader->outputs, output)), 0, &label);
-    if (i == table->inputs && label != WTA_DONT_CARE) break;
-  }
-  return REFUSE(
-      reader->error,
-      "line %u has the same inputs and the opposite value of %.60s; delete or correct one "
-      "of the two rows",
-      sheet_row(&reader->sheet, other)->line, table->output_names[output]);
+  return !earlier || REFUSE(reader->error,
+                            "line %zu has the same inputs and the opposite value of %.60s; delete "
+                            "or correct one of the two rows",
+                            line_of_label(reader, table, earlier, output, point, labels),
+                            table->output_names[output]);
 }
 
 static struct wta_table *read_rows(struct reader *reader) {

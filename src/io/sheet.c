@@ -69,10 +69,18 @@ static char *scan_cell(struct scanner *scanner, char *ending) {
   return skip_blanks(cell);
 }
 
-/* Drops the text of a comment, and of the hint to Excel that names the separator. */
+/* Such as #N/A or #DIV/0!, which begins a row of data and not a comment. */
+static bool is_spreadsheet_error(const struct scanner *scanner, const char *cell) {
+  const size_t letters = strspn(cell + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  const char next = cell[1 + letters];
+  return letters && next && (strchr("/!?", next) || (next == scanner->separator && next != ' '));
+}
+
+/* Drops the text of a comment, a Markdown fence, or the hint to Excel that names the separator. */
 static void skip_remark(struct scanner *scanner) {
   const char *start = skip_blanks(scanner->at);
-  if (*start == '#' || (scanner->line == 1 && g_ascii_strncasecmp(start, "sep=", 4) == 0))
+  if ((*start == '#' && !is_spreadsheet_error(scanner, start)) || strncmp(start, "```", 3) == 0 ||
+      (scanner->line == 1 && g_ascii_strncasecmp(start, "sep=", 4) == 0))
     scanner->at += strcspn(scanner->at, "\r\n");
 }
 
