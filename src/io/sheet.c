@@ -149,7 +149,8 @@ static struct census census_of(const struct sheet *sheet, const struct record *r
   return census;
 }
 
-/* Counts the values; between equals, it is better to cut the last row at all. */
+/* Counts the values. Between equals, it is better to cut the last row at all, or else any row,
+ * except at spaces, which a name may hold. */
 static size_t merit_of(char separator, const char *text, size_t size) {
   g_auto(text_source) sample = {.name = g_strdup(""), .text = g_strndup(text, size)};
   struct sheet sheet;
@@ -161,7 +162,8 @@ static size_t merit_of(char separator, const char *text, size_t size) {
     const struct record *record = sheet_row(&sheet, r);
     if (record->stray_quote) continue;
     const struct census census = census_of(&sheet, record);
-    merit += 2 * (census.numbers + census.labels) + (r + 1 == rows && record->size > 1);
+    merit += 4 * (census.numbers + census.labels) + (r + 1 == rows && record->size > 1 ? 2 : 0);
+    merit |= separator != ' ' && record->size > 1;
   }
   sheet_clear(&sheet);
   return merit;
@@ -191,20 +193,23 @@ static bool is_heading(const struct sheet *sheet, size_t row) {
   return census.names && !census.numbers;
 }
 
-/* Sets the row of the header, if there is one. A narrow heading over a row that mixes names and
- * numbers is passed over: both are part of a title, as in "Results" over "Year,2020". */
+/* Sets the row of the header, if there is one. A title may itself look like a table, as "Results"
+ * over "Year,2020" does. So a heading over a wider row of names and numbers is passed over, and one
+ * gives way to a wider heading that comes before the first row of values alone. */
 static bool find_header(const struct sheet *sheet, size_t *header) {
-  for (size_t r = 0; r < sheet->records->len; r++) {
-    if (!census_of(sheet, sheet_row(sheet, r)).names) return false;
-    if (!is_heading(sheet, r)) continue;
-    *header = r;
-    if (r + 1 == sheet->records->len) return true;
-    const struct record *next = sheet_row(sheet, r + 1);
-    if (!is_heading(sheet, r + 1) &&
-        (sheet_row(sheet, r)->size >= next->size || !census_of(sheet, next).names))
-      return true;
+  const size_t rows = MIN(sheet->records->len, SAMPLE_LINES);
+  bool found = false;
+  for (size_t r = 0; r < rows && census_of(sheet, sheet_row(sheet, r)).names; r++) {
+    const bool last = r + 1 == sheet->records->len;
+    if (!is_heading(sheet, r) || (!last && is_heading(sheet, r + 1))) continue;
+    const struct record *heading = sheet_row(sheet, r), *next = last ? NULL : heading + 1;
+    const bool fits = found ? next && heading->size == next->size &&
+                                  heading->size > sheet_row(sheet, *header)->size
+                            : !next || heading->size >= next->size || !census_of(sheet, next).names;
+    if (fits) *header = r;
+    found |= fits;
   }
-  return false;
+  return found;
 }
 
 static bool repeats_header(const struct sheet *sheet, const struct record *record) {

@@ -261,9 +261,14 @@ static bool is_competitive(struct reader *reader) {
   return take_word(reader, "kwta") || take_word(reader, "softwta");
 }
 
-static bool declare_node(struct reader *reader, char *name, size_t size) {
+static bool check_name(struct reader *reader, char *name) {
+  const bool keyword = is_competitive(reader);
   reader->at = name;
-  if (is_competitive(reader)) return REFUSE_HERE(reader, "a keyword cannot be a name");
+  return !keyword || REFUSE_HERE(reader, "a keyword cannot be a name");
+}
+
+static bool declare_node(struct reader *reader, char *name, size_t size) {
+  if (!check_name(reader, name)) return false;
   reader->at = strchr(name, '=') + 1;
   const bool competitive = is_competitive(reader);
   const size_t operands = competitive ? count_operands(reader->at) : 0;
@@ -282,8 +287,9 @@ static bool declare_inputs(struct reader *reader) {
   for (take(reader, ':'); !at_list_end(reader);) {
     const size_t size = name_size(reader->at);
     if (!size) return expected(reader, "a name (a letter, then letters, digits and _)");
-    if (is_competitive(reader)) return REFUSE_HERE(reader, "a keyword cannot be a name");
-    if (!netlist_declare_input(&reader->netlist, reader->at, size)) return false;
+    if (!check_name(reader, reader->at) ||
+        !netlist_declare_input(&reader->netlist, reader->at, size))
+      return false;
     reader->at += size;
   }
   return true;
