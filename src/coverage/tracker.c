@@ -131,6 +131,7 @@ static void add_comparator(struct tracker *tracker, const struct scaled_gate *sc
   signal_id *head = &tracker->comparators[a * tracker->circuit->inputs + b];
   tracker->gates[node->signal].twin = *head;
   *head = node->signal;
+  tracker->values[node->signal] = RATIONAL(fmpq_cmp(&tracker->values[a], &tracker->values[b]) >= 0);
 }
 
 /* Each signal's wires are laid from their end down, which leaves first_wire at their start. */
@@ -150,6 +151,7 @@ static void add_summing_gate(struct tracker *tracker, const struct scaled_gate *
     fmpz_addmul_si(&gate->margin, &wire->weight,
                    input ? tracker->rounded[source] : is_on(tracker, source));
   }
+  tracker->values[node->signal] = RATIONAL(evaluate(tracker, node->signal));
 }
 
 static void add_gates(struct tracker *tracker, const struct scaled_gate *gates) {
@@ -192,7 +194,6 @@ struct tracker *tracker_new(const struct wta_circuit *circuit, const struct scal
     tracker->values[i] = levels[i].exact;
     tracker->rounded[i] = levels[i].rounded;
   }
-  circuit_eval(circuit, tracker->values);
   add_gates(tracker, gates);
   for (size_t o = 0; o < circuit->output_count; o++) {
     tracker->gates[circuit->outputs[o]].misses++;

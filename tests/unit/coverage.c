@@ -198,12 +198,30 @@ static void assert_steps_hold(const struct wta_coverage *coverage, const struct 
   wta_vector_free(probe);
 }
 
+/* One sum under every threshold that it can reach, so that no probe is far from all of them. */
+static struct wta_circuit *random_ladder(size_t n, GRand *random) {
+  struct wta_circuit *circuit = circuit_new(n, NULL);
+  slong weights[16] = {0}, least = 0, most = 0;
+  const size_t used = g_rand_boolean(random) ? 2 : n;
+  for (size_t i = 0; i < used; i++) {
+    weights[i] = pick(random, -10, 10);
+    *(weights[i] < 0 ? &least : &most) += weights[i];
+  }
+  for (slong threshold = least; threshold <= most; threshold++) {
+    for (signal_id i = 0; i < n; i++) circuit_term_si(circuit, i, weights[i]);
+    circuit_add_gate(circuit, "rung", &RATIONAL(threshold));
+  }
+  for (size_t o = 0; o < n; o++) circuit_add_output(circuit, (signal_id)n);
+  return circuit;
+}
+
 static void the_steps_meet_the_conditions_of_the_proof(void **state) {
   (void)state;
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
-  for (int trial = 0; trial < 300; trial++) {
+  for (int trial = 0; trial < 1000; trial++) {
     const struct wta_problem problem = random_problem(random, 5);
-    g_autoptr(wta_circuit) circuit = random_circuit(&problem, random);
+    g_autoptr(wta_circuit) circuit =
+        trial % 3 ? random_ladder(problem.n, random) : random_circuit(&problem, random);
     struct wta_coverage *coverage =
         wta_coverage_replay(circuit, &problem, WTA_KEEP_PROBES, NULL, NULL);
     for (size_t g = 0; g < circuit->node_count; g++)
