@@ -2,13 +2,15 @@
 
 #define NONE UINT32_MAX
 
-/* real + tiny * d */
+/* (real + tiny * d) / scale */
 struct quantity {
-  fmpq real, tiny;
+  fmpz real, tiny;
 };
 
+/* At value + tiny * d. */
 struct bound {
-  struct quantity value;
+  fmpq value;
+  int tiny;
   uint32_t form, replaced; /* the bound that was in force before */
   enum bound_kind kind;
   int reason;
@@ -21,7 +23,7 @@ struct form {
 };
 
 struct entry {
-  fmpq factor;
+  fmpz factor;
   uint32_t column;
 };
 
@@ -38,47 +40,49 @@ struct unknown {
   GArray *forms;       /* the others that contain it, or NULL */
 };
 
+struct column {
+  uint32_t form;
+  fmpz denominator; /* of its value */
+};
+
 struct simplex {
   size_t size;
   struct unknown *unknowns;
-  uint32_t *columns; /* their forms */
+  struct column *columns;
+  fmpz determinant; /* positive */
+  fmpz common;      /* a multiple of the columns' denominators */
+  fmpz scale;       /* the product of those two */
   GArray *forms, *bounds;
   GArray *suspects;     /* a bit for each form; one whose bit is clear keeps its bounds */
   size_t first_suspect; /* no earlier word has a bit set */
-  fmpq *dense;          /* a row being summed; otherwise zero */
+  fmpz *dense;          /* a row being summed; otherwise zero */
   struct quantity value;
 };
 
-static struct quantity quantity_zero(void) { return (struct quantity){RATIONAL(0), RATIONAL(0)}; }
-
 static void quantity_clear(struct quantity *quantity) {
-  fmpq_clear(&quantity->real);
-  fmpq_clear(&quantity->tiny);
-}
-
-static void add_product(fmpq *sum, const fmpq *a, const fmpq *b) {
-  if (fmpq_is_zero(a)) return;
-  if (a->den == 1 && b->den == 1 && sum->den == 1)
-    fmpz_addmul(&sum->num, &a->num, &b->num);
-  else
-    fmpq_addmul(sum, a, b);
-}
-
-static void quantity_add(struct quantity *sum, const struct quantity *term, const fmpq *factor) {
-  add_product(&sum->real, &term->real, factor);
-  add_product(&sum->tiny, &term->tiny, factor);
-}
-
-static void quantity_subtract(struct quantity *result, const struct quantity *a,
-                              const struct quantity *b) {
-  fmpq_sub(&result->real, &a->real, &b->real);
-  fmpq_sub(&result->tiny, &a->tiny, &b->tiny);
+  fmpz_clear(&quantity->real);
+  fmpz_clear(&quantity->tiny);
 }
 
 /* Positive if `value` is on the allowed side of the bound, and zero if it is on the bound. */
-static int room(const struct quantity *value, const struct bound *bound) {
-  int order = fmpq_cmp(&value->real, &bound->value.real);
-  if (!order) order = fmpq_cmp(&value->tiny, &bound->value.tiny);
+static int room(const struct simplex *simplex, const struct quantity *value,
+                const struct bound *bound) {
+  int order = fmpz_sgn(&value->real);
+  if (!fmpq_is_zero(&bound->value))
+    order = _fmpq_cmp(&value->real, &simplex->scale, &bound->value.num, &bound->value.den);
+  if (!order) {
+    order = fmpz_sgn(&value->tiny);
+    if (bound->tiny)
+      order =
+          order == bound->tiny ? order * fmpz_cmpabs(&value->tiny, &simplex->scale) : -bound->tiny;
+  }
+  return bound->kind == BOUND_LOWER ? order : -order;
+}
+
+/* The same for where another bound stands. */
+static int room_between(const struct bound *other, const struct bound *bound) {
+  int order = fmpq_cmp(&other->value, &bound->value);
+  if (!order) order = other->tiny - bound->tiny;
   return bound->kind == BOUND_LOWER ? order : -order;
 }
 
@@ -96,16 +100,28 @@ static const struct bound *bound_on(const struct simplex *simplex, uint32_t form
 /* Valid until the next call. */
 static const struct quantity *value_of(struct simplex *simplex, uint32_t id) {
   const struct form *form = form_at(simplex, id);
-  fmpq_zero(&simplex->value.real);
-  fmpq_zero(&simplex->value.tiny);
-  for (size_t t = 0; t < form->size; t++)
-    quantity_add(&simplex->value, &simplex->unknowns[form->terms[t].of].value,
-                 &(fmpq){form->terms[t].weight, 1});
-  return &simplex->value;
+  struct quantity *sum = &simplex->value;
+  fmpz_zero(&sum->real);
+  fmpz_zero(&sum->tiny);
+  for (const struct addend *term = form->terms; term < form->terms + form->size; term++) {
+    const struct quantity *value = &simplex->unknowns[term->of].value;
+    if (value->real) fmpz_addmul(&sum->real, &value->real, &term->weight);
+    if (value->tiny) fmpz_addmul(&sum->tiny, &value->tiny, &term->weight);
+  }
+  return sum;
+}
+
+/* The bound minus the value of its form, times the bound's denominator. */
+static void gap_to(struct simplex *simplex, const struct bound *bound, struct quantity *gap) {
+  const struct quantity *value = value_of(simplex, bound->form);
+  fmpz_fmms(&gap->real, &bound->value.num, &simplex->scale, &value->real, &bound->value.den);
+  fmpz_mul_si(&gap->tiny, &simplex->scale, bound->tiny);
+  fmpz_sub(&gap->tiny, &gap->tiny, &value->tiny);
+  fmpz_mul(&gap->tiny, &gap->tiny, &bound->value.den);
 }
 
 static void row_clear(struct row *row) {
-  for (size_t e = 0; e < row->size; e++) fmpq_clear(&row->entries[e].factor);
+  for (size_t e = 0; e < row->size; e++) fmpz_clear(&row->entries[e].factor);
   g_free(row->entries);
 }
 
@@ -119,15 +135,31 @@ static struct entry *row_find(const struct row *row, uint32_t column) {
                  by_column);
 }
 
-/* row += factor * other */
-static void row_add(struct row *row, const struct row *other, const fmpq *factor) {
+/* own = (own * up + added * factor) / down */
+struct blend {
+  const fmpz *up, *factor, *down;
+};
+
+static void blend_number(fmpz *own, const fmpz *added, const struct blend *blend) {
+  if (!fmpz_is_one(blend->up)) fmpz_mul(own, own, blend->up);
+  fmpz_addmul(own, added, blend->factor);
+  if (!fmpz_is_one(blend->down)) fmpz_divexact(own, own, blend->down);
+}
+
+static void blend_quantity(struct quantity *own, const struct quantity *added,
+                           const struct blend *blend) {
+  blend_number(&own->real, &added->real, blend);
+  blend_number(&own->tiny, &added->tiny, blend);
+}
+
+static void blend_row(struct row *row, const struct row *other, const struct blend *blend) {
   struct row sum = {g_new(struct entry, row->size + other->size), 0};
   for (size_t a = 0, b = 0; a < row->size || b < other->size;) {
     const uint32_t own = a < row->size ? row->entries[a].column : NONE;
     const uint32_t added = b < other->size ? other->entries[b].column : NONE;
-    struct entry entry = own <= added ? row->entries[a++] : (struct entry){RATIONAL(0), added};
-    if (added <= own) add_product(&entry.factor, &other->entries[b++].factor, factor);
-    if (!fmpq_is_zero(&entry.factor)) sum.entries[sum.size++] = entry;
+    struct entry entry = own <= added ? row->entries[a++] : (struct entry){0, added};
+    blend_number(&entry.factor, added <= own ? &other->entries[b++].factor : &(fmpz){0}, blend);
+    if (!fmpz_is_zero(&entry.factor)) sum.entries[sum.size++] = entry;
   }
   g_free(row->entries);
   *row = sum;
@@ -135,18 +167,17 @@ static void row_add(struct row *row, const struct row *other, const fmpq *factor
 
 static struct row row_of(struct simplex *simplex, const struct form *form) {
   size_t most = 0;
-  for (size_t t = 0; t < form->size; t++) {
-    const struct row *part = &simplex->unknowns[form->terms[t].of].row;
-    for (size_t e = 0; e < part->size; e++)
-      add_product(&simplex->dense[part->entries[e].column], &part->entries[e].factor,
-                  &(fmpq){form->terms[t].weight, 1});
+  for (const struct addend *term = form->terms; term < form->terms + form->size; term++) {
+    const struct row *part = &simplex->unknowns[term->of].row;
+    for (const struct entry *entry = part->entries; entry < part->entries + part->size; entry++)
+      fmpz_addmul(&simplex->dense[entry->column], &entry->factor, &term->weight);
     most += part->size;
   }
   struct row row = {g_new(struct entry, MIN(most, simplex->size)), 0};
   for (uint32_t column = 0; column < simplex->size; column++) {
-    if (fmpq_is_zero(&simplex->dense[column])) continue;
+    if (fmpz_is_zero(&simplex->dense[column])) continue;
     row.entries[row.size++] = (struct entry){simplex->dense[column], column};
-    fmpq_init(&simplex->dense[column]);
+    fmpz_init(&simplex->dense[column]);
   }
   return row;
 }
@@ -168,18 +199,20 @@ struct simplex *simplex_new(size_t unknowns) {
   *simplex = (struct simplex){
       .size = unknowns,
       .unknowns = g_new(struct unknown, unknowns),
-      .columns = g_new(uint32_t, unknowns),
+      .columns = g_new(struct column, unknowns),
+      .determinant = 1,
+      .common = 1,
+      .scale = 1,
       .forms = g_array_new(false, false, sizeof(struct form)),
       .bounds = g_array_new(false, false, sizeof(struct bound)),
       .suspects = g_array_new(false, true, sizeof(uint64_t)),
-      .dense = _fmpq_vec_init(unknowns + 1),
-      .value = quantity_zero(),
+      .dense = g_new0(fmpz, unknowns),
   };
   for (uint32_t i = 0; i < unknowns; i++) {
-    const struct entry own = {RATIONAL(1), i};
+    const struct entry own = {1, i};
     struct unknown *unknown = &simplex->unknowns[i];
-    *unknown = (struct unknown){quantity_zero(), {g_memdup2(&own, sizeof own), 1}, {1, i}, NULL};
-    simplex->columns[i] = append_form(simplex, &unknown->alone, 1);
+    *unknown = (struct unknown){{0, 0}, {g_memdup2(&own, sizeof own), 1}, {1, i}, NULL};
+    simplex->columns[i] = (struct column){append_form(simplex, &unknown->alone, 1), 1};
   }
   return simplex;
 }
@@ -188,11 +221,15 @@ void simplex_free(struct simplex *simplex) {
   simplex_retract(simplex, 0);
   for (size_t i = 0; i < simplex->size; i++) {
     quantity_clear(&simplex->unknowns[i].value);
+    fmpz_clear(&simplex->columns[i].denominator);
     row_clear(&simplex->unknowns[i].row);
     g_clear_pointer(&simplex->unknowns[i].forms, g_array_unref);
   }
   quantity_clear(&simplex->value);
-  _fmpq_vec_clear(simplex->dense, simplex->size + 1);
+  fmpz_clear(&simplex->scale);
+  fmpz_clear(&simplex->common);
+  fmpz_clear(&simplex->determinant);
+  g_free(simplex->dense);
   g_array_unref(simplex->suspects);
   g_array_unref(simplex->bounds);
   g_array_unref(simplex->forms);
@@ -213,12 +250,12 @@ uint32_t simplex_add_form(struct simplex *simplex, const struct addend *terms, s
 
 void simplex_bound(struct simplex *simplex, uint32_t form, enum bound_kind kind, const fmpq *value,
                    bool strict, int reason) {
-  const fmpq tiny = RATIONAL(!strict ? 0 : kind == BOUND_LOWER ? 1 : -1);
+  const int tiny = !strict ? 0 : kind == BOUND_LOWER ? 1 : -1;
   const struct bound *old = bound_on(simplex, form, kind);
-  if (old && room(&(struct quantity){*value, tiny}, old) <= 0) return;
+  if (old && room_between(&(struct bound){.value = *value, .tiny = tiny}, old) <= 0) return;
   uint32_t *place = &form_at(simplex, form)->bounds[kind];
-  struct bound bound = {{RATIONAL(0), tiny}, form, *place, kind, reason};
-  fmpq_set(&bound.value.real, value);
+  struct bound bound = {RATIONAL(0), tiny, form, *place, kind, reason};
+  fmpq_set(&bound.value, value);
   *place = simplex->bounds->len;
   g_array_append_val(simplex->bounds, bound);
   suspect(simplex, form);
@@ -230,7 +267,7 @@ void simplex_retract(struct simplex *simplex, size_t height) {
   for (size_t place = simplex->bounds->len; place-- > height;) {
     struct bound *bound = &g_array_index(simplex->bounds, struct bound, place);
     form_at(simplex, bound->form)->bounds[bound->kind] = bound->replaced;
-    quantity_clear(&bound->value);
+    fmpq_clear(&bound->value);
   }
   g_array_set_size(simplex->bounds, (guint)height);
 }
@@ -245,8 +282,8 @@ static const struct bound *first_broken(struct simplex *simplex) {
       const struct bound *upper = bound_on(simplex, form, BOUND_UPPER);
       if (!lower && !upper) continue;
       const struct quantity *value = value_of(simplex, form);
-      if (lower && room(value, lower) < 0) return lower;
-      if (upper && room(value, upper) < 0) return upper;
+      if (lower && room(simplex, value, lower) < 0) return lower;
+      if (upper && room(simplex, value, upper) < 0) return upper;
     }
   }
   return NULL;
@@ -255,34 +292,61 @@ static const struct bound *first_broken(struct simplex *simplex) {
 /* The bound, if any, that keeps an entry's column from moving so as to mend `broken`. */
 static const struct bound *obstacle(struct simplex *simplex, const struct entry *entry,
                                     const struct bound *broken) {
-  const bool rises = (fmpq_sgn(&entry->factor) > 0) == (broken->kind == BOUND_LOWER);
-  const uint32_t form = simplex->columns[entry->column];
+  const bool rises = (fmpz_sgn(&entry->factor) > 0) == (broken->kind == BOUND_LOWER);
+  const uint32_t form = simplex->columns[entry->column].form;
   const struct bound *bound = bound_on(simplex, form, rises ? BOUND_UPPER : BOUND_LOWER);
-  return bound && room(value_of(simplex, form), bound) <= 0 ? bound : NULL;
+  return bound && room(simplex, value_of(simplex, form), bound) <= 0 ? bound : NULL;
+}
+
+/* Makes `common` a multiple of one more denominator, and drops what it no longer needs. */
+static void admit_denominator(struct simplex *simplex, const fmpz *denominator) {
+  if (fmpz_divisible(&simplex->common, denominator)) return;
+  g_auto(fmpz) common = 0;
+  fmpz_set(&common, denominator);
+  for (size_t c = 0; c < simplex->size; c++)
+    fmpz_lcm(&common, &common, &simplex->columns[c].denominator);
+  for (size_t i = 0; i < simplex->size; i++)
+    blend_quantity(&simplex->unknowns[i].value, &(struct quantity){0, 0},
+                   &(struct blend){&common, &(fmpz){0}, &simplex->common});
+  fmpz_swap(&simplex->common, &common);
+  fmpz_mul(&simplex->scale, &simplex->common, &simplex->determinant);
+}
+
+static void suspect_forms_of(struct simplex *simplex, uint32_t unknown) {
+  const GArray *forms = simplex->unknowns[unknown].forms;
+  suspect(simplex, unknown);
+  for (guint f = 0; forms && f < forms->len; f++)
+    suspect(simplex, g_array_index(forms, uint32_t, f));
 }
 
 /* Puts the form of `broken`, whose row this is, on its bound and in the column of `pivot`. */
 static void exchange(struct simplex *simplex, const struct bound *broken, struct row *row,
                      struct entry *pivot) {
-  g_auto(fmpq) inverse = RATIONAL(0), factor = RATIONAL(0);
-  fmpq_inv(&inverse, &pivot->factor);
-  struct quantity gap = quantity_zero();
-  quantity_subtract(&gap, &broken->value, value_of(simplex, broken->form));
+  admit_denominator(simplex, &broken->value.den);
+  struct quantity gap = {0, 0};
+  gap_to(simplex, broken, &gap);
+  fmpz_divexact(&gap.real, &gap.real, &broken->value.den);
+  fmpz_divexact(&gap.tiny, &gap.tiny, &broken->value.den);
+  const int sign = fmpz_sgn(&pivot->factor);
+  g_auto(fmpz) determinant = 0, factor = 0;
+  fmpz_abs(&determinant, &pivot->factor);
   /* The old column is now itself plus (the new one - row) / pivot. */
-  for (size_t e = 0; e < row->size; e++) fmpq_neg(&row->entries[e].factor, &row->entries[e].factor);
-  fmpq_add_si(&pivot->factor, &pivot->factor, 1);
+  for (size_t e = 0; e < row->size; e++) fmpz_neg(&row->entries[e].factor, &row->entries[e].factor);
+  fmpz_add(&pivot->factor, &pivot->factor, &simplex->determinant);
+  const struct blend blend = {&determinant, &factor, &simplex->determinant};
   for (uint32_t i = 0; i < simplex->size; i++) {
     struct unknown *unknown = &simplex->unknowns[i];
     const struct entry *entry = row_find(&unknown->row, pivot->column);
-    if (!entry) continue;
-    fmpq_mul(&factor, &entry->factor, &inverse);
-    quantity_add(&unknown->value, &gap, &factor);
-    row_add(&unknown->row, row, &factor);
-    suspect(simplex, i);
-    for (guint f = 0; unknown->forms && f < unknown->forms->len; f++)
-      suspect(simplex, g_array_index(unknown->forms, uint32_t, f));
+    if (!entry && fmpz_equal(blend.up, blend.down)) continue;
+    fmpz_mul_si(&factor, entry ? &entry->factor : &(fmpz){0}, sign);
+    if (entry) suspect_forms_of(simplex, i);
+    blend_quantity(&unknown->value, &gap, &blend);
+    blend_row(&unknown->row, entry ? row : &(struct row){NULL, 0}, &blend);
   }
-  simplex->columns[pivot->column] = broken->form;
+  fmpz_swap(&simplex->determinant, &determinant);
+  fmpz_mul(&simplex->scale, &simplex->common, &simplex->determinant);
+  simplex->columns[pivot->column].form = broken->form;
+  fmpz_set(&simplex->columns[pivot->column].denominator, &broken->value.den);
   quantity_clear(&gap);
 }
 
@@ -291,14 +355,15 @@ static bool mend(struct simplex *simplex, const struct bound *broken, GArray *co
   g_array_set_size(conflict, 0);
   g_array_append_val(conflict, broken->reason);
   const struct bound *opposite = bound_on(simplex, broken->form, !broken->kind);
-  if (opposite && room(&broken->value, opposite) < 0) {
+  if (opposite && room_between(broken, opposite) < 0) {
     g_array_append_val(conflict, opposite->reason);
     return false;
   }
   struct row row = row_of(simplex, form_at(simplex, broken->form));
   struct entry *pivot = NULL;
   for (struct entry *entry = row.entries; entry < row.entries + row.size; entry++) {
-    if (pivot && simplex->columns[pivot->column] < simplex->columns[entry->column]) continue;
+    if (pivot && simplex->columns[pivot->column].form < simplex->columns[entry->column].form)
+      continue;
     const struct bound *bound = obstacle(simplex, entry, broken);
     if (bound)
       g_array_append_val(conflict, bound->reason);
@@ -321,36 +386,35 @@ enum simplex_answer simplex_check(struct simplex *simplex, const struct wta_budg
 }
 
 int simplex_compare(struct simplex *simplex, uint32_t form, const fmpq *value) {
-  return room(value_of(simplex, form),
-              &(struct bound){.value = {*value, RATIONAL(0)}, .kind = BOUND_LOWER});
+  return room(simplex, value_of(simplex, form),
+              &(struct bound){.value = *value, .kind = BOUND_LOWER});
 }
 
 void simplex_point(struct simplex *simplex, fmpq *point) {
-  g_auto(fmpq) d = RATIONAL(1), ratio = RATIONAL(0);
-  g_auto(fmpz) least = 0; /* of 1/d */
-  struct quantity gap = quantity_zero();
+  g_auto(fmpz) parts = 1, least = 0; /* d is 1 / parts */
+  struct quantity gap = {0, 0};
   for (guint place = 0; place < simplex->bounds->len; place++) {
-    const struct bound *bound = &g_array_index(simplex->bounds, struct bound, place);
-    quantity_subtract(&gap, value_of(simplex, bound->form), &bound->value);
-    if (fmpq_is_zero(&gap.real)) continue;
-    fmpq_div(&ratio, &gap.tiny, &gap.real);
-    fmpq_neg(&ratio, &ratio);
-    fmpz_cdiv_q(&least, &ratio.num, &ratio.den);
-    if (fmpz_cmp(&least, &d.den) > 0) fmpz_set(&d.den, &least);
+    gap_to(simplex, &g_array_index(simplex->bounds, struct bound, place), &gap);
+    if (fmpz_is_zero(&gap.real)) continue;
+    fmpz_neg(&gap.tiny, &gap.tiny);
+    fmpz_cdiv_q(&least, &gap.tiny, &gap.real);
+    if (fmpz_cmp(&least, &parts) > 0) fmpz_set(&parts, &least);
   }
   quantity_clear(&gap);
   for (size_t i = 0; i < simplex->size; i++) {
-    fmpq_set(&point[i], &simplex->unknowns[i].value.real);
-    fmpq_addmul(&point[i], &simplex->unknowns[i].value.tiny, &d);
+    fmpz_set(&point[i].num, &simplex->unknowns[i].value.tiny);
+    fmpz_addmul(&point[i].num, &simplex->unknowns[i].value.real, &parts);
+    fmpz_mul(&point[i].den, &simplex->scale, &parts);
+    fmpq_canonicalise(&point[i]);
   }
 }
 
 const struct addend *simplex_column(const struct simplex *simplex, size_t column, size_t *size,
                                     bool *pinned) {
-  const uint32_t form = simplex->columns[column];
+  const uint32_t form = simplex->columns[column].form;
   const struct bound *lower = bound_on(simplex, form, BOUND_LOWER);
   const struct bound *upper = bound_on(simplex, form, BOUND_UPPER);
-  *pinned = lower && upper && room(&lower->value, upper) == 0;
+  *pinned = lower && upper && room_between(lower, upper) == 0;
   *size = form_at(simplex, form)->size;
   return form_at(simplex, form)->terms;
 }

@@ -4,7 +4,10 @@
  * This is the general simplex of Dutertre and de Moura, with Bland's rule. A strict bound f > c is
  * f >= c + d for an infinitesimal d > 0. There may be far more forms than unknowns, so the tableau
  * has a row for each unknown only: n independent forms are its columns, and a row gives an unknown
- * in terms of those. Any other form's row is put together when the form breaks a bound. */
+ * in terms of those. Any other form's row is put together when the form breaks a bound.
+ *
+ * Pivots are fraction-free: the rows are integers over one denominator, the determinant of the
+ * columns, so every division is exact and no gcd is taken. */
 #pragma once
 
 #include "model/base.h"

@@ -89,32 +89,22 @@ static bool branch_on_ties(struct formula *formula, const fmpq *point) {
 
 enum sat_answer decide_by_solver(struct formula *formula, int conflicts,
                                  const struct wta_budget *budget, fmpq *point) {
-  struct theory *theory = theory_new(formula, budget);
+  struct theory *theory = theory_new(formula, true, budget);
   for (guint r = 0; r < formula->required->len; r++)
     theory_require(theory, g_array_index(formula->required, literal, r));
   struct simplex *simplex = theory_simplex(theory);
   enum sat_answer answer = SAT_UNKNOWN;
-  int64_t spent = 0;
-  int stretch = 200; /* of conflicts; guided and free stretches alternate, and grow */
-  bool guided = true;
-  for (size_t branches = 0; !wta_budget_spent(budget) && (!conflicts || spent < conflicts);) {
-    const int allowed = conflicts ? (int)MIN(stretch, conflicts - spent) : stretch;
-    answer = theory_solve(theory, guided, allowed);
-    if (answer == SAT_UNSATISFIABLE) break;
-    if (answer == SAT_UNKNOWN) {
-      spent += allowed;
-      stretch = guided ? MIN(stretch, INT_MAX / 8) * 8 : stretch / 4;
-      guided = !guided;
-      continue;
-    }
+  if (conflicts) theory_limit(theory, conflicts);
+  for (size_t branches = 0;
+       branches <= WTA_MAX_INTEGER_BRANCHES || formula->set.kind != WTA_INTEGERS; branches++) {
+    answer = theory_solve(theory);
+    if (answer != SAT_SATISFIABLE) break;
     simplex_point(simplex, point);
     if (!(set_is_integral(&formula->set) &&
           branch_on_fraction(formula, simplex, point, branches)) &&
         !branch_on_ties(formula, point))
       break;
     answer = SAT_UNKNOWN;
-    spent += 4;
-    if (++branches > WTA_MAX_INTEGER_BRANCHES && formula->set.kind == WTA_INTEGERS) break;
   }
   theory_free(theory);
   return answer;

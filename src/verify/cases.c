@@ -230,7 +230,7 @@ static bool veteran_refutes(struct cases *self) {
   struct contest *contest = self->contest;
   const struct formula *formula = contest->formula;
   if (self->veteran_failed || self->residues < formula->tests->len / 4) return false;
-  if (!self->veteran) self->veteran = theory_new(formula, self->budget);
+  if (!self->veteran) self->veteran = theory_new(formula, false, self->budget);
   for (guint c = 0; c < self->cone->len; c++) {
     const uint32_t id = g_array_index(self->cone, uint32_t, c);
     if (contest->known[id] != TRUTH_OPEN && formula_test(formula, id)->form)
@@ -239,8 +239,8 @@ static bool veteran_refutes(struct cases *self) {
   contest_pose(contest);
   for (guint r = 0; r < formula->required->len; r++)
     theory_assume(self->veteran, g_array_index(formula->required, literal, r));
-  const int conflicts = (int)formula->tests->len;
-  self->veteran_failed = theory_solve(self->veteran, false, conflicts) != SAT_UNSATISFIABLE;
+  theory_limit(self->veteran, 4 * (int64_t)formula->tests->len);
+  self->veteran_failed = theory_solve(self->veteran) != SAT_UNSATISFIABLE;
   return !self->veteran_failed;
 }
 

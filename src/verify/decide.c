@@ -88,6 +88,13 @@ static uint64_t halving_points(const struct formula *formula) {
   return points;
 }
 
+static size_t longest_form(const struct formula *formula) {
+  size_t longest = 0;
+  for (guint f = 0; f < formula->forms->len; f++)
+    longest = MAX(longest, ((const struct linear_form *)formula->forms->pdata[f])->size);
+  return longest;
+}
+
 enum sat_answer decide(const struct formula *formula, const uint8_t *known, int conflicts,
                        const struct wta_budget *budget, fmpq *point) {
   g_autoptr(owned_formula) residue = formula_residue(formula, known, budget);
@@ -96,9 +103,9 @@ enum sat_answer decide(const struct formula *formula, const uint8_t *known, int 
     if (g_array_index(residue->required, literal, r) == LITERAL_FALSE) return SAT_UNSATISFIABLE;
   const uint64_t points = conflicts ? 0 : halving_points(residue);
   if (!points) return decide_by_solver(residue, conflicts, budget, point);
-  /* The solver first gets a share of what halving would cost; a conflict is dearer in a larger
-   * formula. */
-  const int share = (int)(points / (residue->terms + 256));
+  /* The solver first gets a share of what halving would cost. A conflict is dearer in a larger
+   * formula, and with longer forms. */
+  const int share = (int)(points / (residue->terms + 256) / (1 + longest_form(residue) / 3));
   const enum sat_answer answer =
       share ? decide_by_solver(residue, share, budget, point) : SAT_UNKNOWN;
   return answer != SAT_UNKNOWN ? answer : decide_by_halving(residue, budget, point);

@@ -3,7 +3,7 @@
 #include "model/problem.h"
 #include "verify/formula.h"
 
-enum { SHORTENING_WORK = 1000000 }; /* in signals evaluated */
+enum { GUESSING_WORK = 20000000, SHORTENING_WORK = 3000000 }; /* in terms evaluated */
 
 struct trial {
   const struct question *question;
@@ -11,11 +11,18 @@ struct trial {
   fmpq *values, *reference_values; /* of the signals */
   fmpq *wanted, *got;
   uint8_t *labels;
-  size_t work;
+  size_t cost, work; /* of one point, and of all so far */
 };
 
 static size_t reference_signals(const struct question *question) {
   return question->reference ? question->reference->signals : 0;
+}
+
+static size_t cost_of(const struct wta_circuit *circuit) {
+  if (!circuit) return 0;
+  size_t cost = circuit->signals;
+  for (size_t v = 0; v < circuit->node_count; v++) cost += circuit->nodes[v].size;
+  return cost;
 }
 
 /* The vectors have a spare entry, since FLINT makes no empty ones. */
@@ -30,6 +37,7 @@ static struct trial trial_new(const struct question *question) {
       .wanted = _fmpq_vec_init(outputs + 1),
       .got = _fmpq_vec_init(outputs + 1),
       .labels = g_new0(uint8_t, outputs + 1),
+      .cost = cost_of(question->circuit) + cost_of(question->reference),
   };
 }
 
@@ -84,7 +92,7 @@ static bool specify(struct trial *self, const fmpq *point) {
 
 static bool errs_at(struct trial *self, const fmpq *point) {
   const struct question *question = self->question;
-  self->work += question->circuit->signals + reference_signals(question);
+  self->work += self->cost;
   if (!set_contains(&question->set, point, self->inputs) || !specify(self, point)) return false;
   run(question->circuit, point, self->values, self->got);
   for (size_t o = 0; o < self->outputs; o++)
@@ -117,6 +125,29 @@ enum sat_answer question_list(const struct question *question, fmpq *point) {
     if (errs_at(&self, point)) return SAT_SATISFIABLE;
   }
   return SAT_UNSATISFIABLE;
+}
+
+/* Each range comes half as often as the next smaller: a thin region is most easily hit near 0. */
+static void random_point(const struct wta_input_set *set, GRand *random, fmpq *point, size_t size) {
+  gint32 top = 1 << __builtin_ctz(g_rand_int(random) | 256);
+  if (set->kind == WTA_GRID) top = (gint32)MIN((uint64_t)top, set_top(set));
+  const gint32 bottom = set_is_bounded(set) ? 0 : -top;
+  for (size_t i = 0; i < size; i++)
+    fmpq_set_si(&point[i], g_rand_int_range(random, bottom, top + 1),
+                set->kind == WTA_BOX ? top : 1);
+}
+
+bool question_guess(const struct question *question, fmpq *point) {
+  g_auto(owned_trial) self = trial_new(question);
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  /* Small circuits get few guesses, as they are decided quickly anyway. */
+  for (size_t guess = 0; guess < self.cost * self.inputs / 8 && self.work < GUESSING_WORK;
+       guess++) {
+    if (wta_budget_spent(question->budget)) break;
+    random_point(&question->set, random, point, self.inputs);
+    if (errs_at(&self, point)) return true;
+  }
+  return false;
 }
 
 /* About how long the point is when written. */

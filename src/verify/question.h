@@ -17,6 +17,10 @@ struct question {
 /* Tries each point of a grid or a table, and leaves the first counterexample in `point`. */
 enum sat_answer question_list(const struct question *question, fmpq *point);
 
+/* Tries a bounded number of seeded random points, for a set that is not WTA_POINTS. This often
+ * finds what the solver would take long over. Finding nothing shows nothing. */
+bool question_guess(const struct question *question, fmpq *point);
+
 /* Replaces a counterexample by one in smaller numbers, where a few trials find one. */
 void question_shorten(const struct question *question, fmpq *point);
 

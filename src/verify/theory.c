@@ -27,7 +27,7 @@ struct state {
 
 struct theory {
   const struct formula *formula;
-  const struct wta_budget *budget;
+  struct wta_budget *budget; /* its own, so that it can stop the solver */
   struct sat *sat;
   struct simplex *simplex;
   GArray *tallies, *states;  /* for each test */
@@ -37,6 +37,8 @@ struct theory {
   GArray *clause, *conflict; /* int */
   guint64 clauses;           /* how many were begun */
   uint32_t first_open;       /* every earlier test has a value */
+  int64_t conflicts, limit;  /* so far, and at most */
+  int64_t turn, turn_ends;   /* in conflicts */
   bool guided, stopped;
 };
 
@@ -202,10 +204,25 @@ static void blame_cause(struct theory *self, const struct cause *cause) {
       blame(self, literal_test(term->of));
 }
 
+/* CaDiCaL does not count a lemma that just makes it backtrack, so conflicts are counted here. */
+static void count_conflict(struct theory *self) {
+  if (++self->conflicts >= self->limit) wta_budget_cancel(self->budget);
+  if (self->conflicts < self->turn_ends) return;
+  self->turn = self->guided ? self->turn * 8 : self->turn / 4;
+  self->turn_ends += self->turn;
+  self->guided = !self->guided;
+}
+
+static void learned(void *context, const int *clause) {
+  (void)clause;
+  count_conflict(context);
+}
+
 static bool find_conflict(struct theory *self) {
   const enum simplex_answer answer = simplex_check(self->simplex, self->budget, self->conflict);
   self->stopped |= answer == SIMPLEX_STOPPED;
   if (answer != SIMPLEX_INFEASIBLE) return false;
+  count_conflict(self);
   begin_clause(self);
   for (guint c = 0; c < self->conflict->len; c++) {
     const int cause = g_array_index(self->conflict, int, c);
@@ -308,8 +325,11 @@ static bool catch_up(struct theory *self) {
 
 static void state_clear(void *data) { fmpz_clear(&((struct state *)data)->heaviest); }
 
-struct theory *theory_new(const struct formula *formula, const struct wta_budget *budget) {
-  static const struct sat_theory callbacks = {assign, unassign, lemma, choose, NULL};
+struct theory *theory_new(const struct formula *formula, bool guided_first,
+                          const struct wta_budget *parent) {
+  static const struct sat_theory callbacks = {assign, unassign, lemma, choose, learned};
+  const int64_t turn = guided_first ? 400 : 100000;
+  struct wta_budget *budget = wta_budget_within(parent, 0);
   struct theory *self = g_new(struct theory, 1);
   *self = (struct theory){
       .formula = formula,
@@ -325,6 +345,10 @@ struct theory *theory_new(const struct formula *formula, const struct wta_budget
       .queue = g_array_new(false, false, sizeof(uint32_t)),
       .clause = g_array_new(false, false, sizeof(int)),
       .conflict = g_array_new(false, false, sizeof(int)),
+      .limit = INT64_MAX,
+      .turn = turn,
+      .turn_ends = turn,
+      .guided = guided_first,
   };
   g_array_set_clear_func(self->states, state_clear);
   g_auto(fmpq) top = RATIONAL(0);
@@ -339,6 +363,7 @@ struct theory *theory_new(const struct formula *formula, const struct wta_budget
 
 void theory_free(struct theory *theory) {
   sat_free(theory->sat);
+  wta_budget_free(theory->budget);
   simplex_free(theory->simplex);
   GArray *const arrays[] = {theory->tallies, theory->states, theory->forms,  theory->trail,
                             theory->causes,  theory->queue,  theory->clause, theory->conflict};
@@ -354,10 +379,14 @@ void theory_assume(struct theory *theory, literal of) {
   if (catch_up(theory)) sat_assume(theory->sat, variable_of(of));
 }
 
-enum sat_answer theory_solve(struct theory *theory, bool guided, int conflicts) {
+void theory_limit(struct theory *theory, int64_t conflicts) {
+  theory->limit = theory->conflicts + conflicts;
+}
+
+enum sat_answer theory_solve(struct theory *theory) {
   if (!catch_up(theory)) return SAT_UNKNOWN;
-  theory->guided = guided;
-  const enum sat_answer answer = sat_solve(theory->sat, conflicts);
+  count_conflict(theory); /* a limit also bounds the number of calls */
+  const enum sat_answer answer = sat_solve(theory->sat, 0);
   return theory->stopped ? SAT_UNKNOWN : answer;
 }
 

@@ -36,8 +36,10 @@ static bool find_difference(const struct question *question, enum sat_answer *an
   if (!first) return false;
   g_autoptr(owned_translation) second = translate(formula, question->circuit, NULL, budget, error);
   if (!second) return false;
-  formula_require(formula, translations_differ(first, second));
-  *answer = decide(formula, NULL, 0, budget, point);
+  const literal differ = translations_differ(first, second);
+  formula_require(formula, differ);
+  const bool guessed = differ != LITERAL_FALSE && question_guess(question, point);
+  *answer = guessed ? SAT_SATISFIABLE : decide(formula, NULL, 0, budget, point);
   return true;
 }
 
