@@ -85,6 +85,12 @@ static bool emit_power(struct parser *p, size_t base) {
   const slong whole = fmpz_get_si(&exponent->number.num);
   if (!fmpz_fits_si(&exponent->number.num) || whole > WTA_MAX_POWER || whole < -WTA_MAX_POWER)
     return fail(p, "a whole exponent may be at most " G_STRINGIFY(WTA_MAX_POWER) " in size");
+  fmpq *number = &step_at(p, base)->number;
+  if (!fmpq_is_zero(number) && fmpq_height_bits(number) * labs(whole) <= FLINT_BITS) {
+    fmpq_pow_si(number, number, whole);
+    g_array_set_size(p->steps, (guint)base + 1);
+    return true;
+  }
   const size_t power = emit(p, OP_NATURAL_POWER, base, 0);
   step_at(p, power)->integer = (ulong)labs(whole);
   if (whole < 0) emit(p, OP_DIVIDE, emit_number(p, 1, 1), power);

@@ -33,8 +33,8 @@ struct step {
   enum operation operation;
   size_t left, right; /* earlier steps, as far as the operation has operands */
   ulong integer;      /* the variable, or the natural exponent */
-  fmpq number;
-  size_t start, end; /* the part of the text that it stands for */
+  fmpq number;        /* 0 unless it is OP_NUMBER */
+  size_t start, end;  /* the part of the text that it stands for */
 };
 
 struct expression {
