@@ -211,8 +211,9 @@ static void fit_ridges(struct job *job) {
   if (!job->result->circuit) return;
   shrink(job, fit, corridor->random);
   if (!may_go_on(job) || job->target->samples) return;
-  g_auto(verdict_t) tighter =
+  struct verdict tighter =
       judge(job, job->result->circuit, 3 * (size_t)BOXES_FOR_TIGHTENING, BOXES_FOR_TIGHTENING);
+  verdict_clear(&tighter);
 }
 
 struct wta_approx *wta_approximate(const struct wta_target *target, const mpq_t eps,

@@ -2,11 +2,7 @@
 
 #include <math.h>
 
-enum {
-  MOST_STEPS = 40,
-  MOST_UNKNOWNS = 1500,
-  MOST_ENTRIES = MOST_RIDGES * (2 + WTA_MAX_VARIABLES)
-};
+enum { MOST_STEPS = 40, KNOTS_IN_ALL = 1200, MOST_ENTRIES = MOST_RIDGES * (2 + WTA_MAX_VARIABLES) };
 
 /* The part of the room that a good fit leaves for the steps, which sets what a miss costs. */
 static const double LEFT_OVER = 0.75;
@@ -67,7 +63,7 @@ static void system_init(struct system *system, const struct ridges *ridges, size
     system->size += ridges->at[r].knots + system->turning;
   }
   const size_t n = system->size;
-  system->matrix = g_new(double, 2 * n * n + 3 * n);
+  system->matrix = g_new0(double, 2 * n * n + 3 * n + 1);
   system->gradient = system->matrix + n * n;
   system->scale = system->gradient + n;
   system->step = system->scale + n;
@@ -160,10 +156,11 @@ static double dot(const double *a, const double *b, size_t size) {
 }
 
 /* (matrix + damping * scale) step = -gradient, by Cholesky's method. */
-static bool solve(struct system *system, double damping) {
+static bool solve(struct system *system, double damping, const struct wta_budget *budget) {
   const size_t n = system->size;
   double *factor = system->factor, *step = system->step;
   for (size_t i = 0; i < n; i++) {
+    if (i % 64 == 63 && wta_budget_spent(budget)) return false;
     double *row = &factor[i * n];
     for (size_t j = 0; j < i; j++)
       row[j] = (system->matrix[i * n + j] - dot(row, &factor[j * n], j)) / factor[j * n + j];
@@ -225,8 +222,9 @@ double descend(struct ridges *ridges, struct corridor *corridor, unsigned p) {
     add_load(&system, ridges, corridor->room);
     corridor->work += (double)(n * n * n) / 12;
     const double before = value;
-    const double length =
-        solve(&system, damping) ? search_line(ridges, &system, corridor, p, misses, &value) : 0;
+    const double length = solve(&system, damping, corridor->budget)
+                              ? search_line(ridges, &system, corridor, p, misses, &value)
+                              : 0;
     damping = fmax(damping * (length >= 1 ? 0.25 : length > 0 ? 3 : 20), 1e-7);
     idle = before - value < 0.0015 * value + 1e-4 ? idle + 1 : 0;
   }
@@ -268,14 +266,14 @@ bool add_knots(struct ridges *ridges, const struct corridor *corridor, unsigned 
     }
   }
   double best = 0;
-  size_t unknowns = 0, added = 0;
+  const size_t knots = ridges_knots(ridges);
+  size_t added = 0;
   for (size_t h = 0; h < ridges->size * MOST_KNOTS; h++) best = fmax(best, gain_of(hats[h]));
-  for (size_t r = 0; r < ridges->size; r++) unknowns += ridges->at[r].knots + WTA_MAX_VARIABLES;
   for (size_t r = 0; r < ridges->size; r++) {
     struct ridge *ridge = &ridges->at[r];
     for (size_t j = ridge->knots - 1; j-- > 0;) {
       if (gain_of(hats[r * MOST_KNOTS + j]) <= best / 20 || ridge->knots == MOST_KNOTS ||
-          unknowns + added >= MOST_UNKNOWNS || ridge->places[j + 1] - ridge->places[j] < 0x1p-40)
+          knots + added >= KNOTS_IN_ALL || ridge->places[j + 1] - ridge->places[j] < 0x1p-40)
         continue;
       halve_piece(ridge, j);
       added++;

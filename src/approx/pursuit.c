@@ -62,7 +62,7 @@ static double explain(struct ridge *ridge, const struct corridor *corridor, cons
 }
 
 static void add_ridge(struct ridges *ridges, struct corridor *corridor, int candidates) {
-  g_autofree double *misses = g_new(double, corridor->posts->len);
+  g_autofree double *misses = g_new0(double, corridor->posts->len);
   for (guint s = 0; s < corridor->posts->len; s++) {
     const struct post *post = &g_array_index(corridor->posts, struct post, s);
     misses[s] = post_miss(post, ridges_value(ridges, post->point));
@@ -98,7 +98,8 @@ static void train(struct fit *fit, struct corridor *corridor, unsigned p) {
     *finer = *fit;
     if (!add_knots(&finer->ridges, corridor, p)) return;
     const double next = settle(finer, corridor, p);
-    const double enough = 0.04 * fit->miss / corridor->room + 0.001;
+    const double crowd = (double)ridges_knots(&finer->ridges) / 400; /* time grows with its cube */
+    const double enough = 0.04 * fit->miss / corridor->room + 0.001 + 0.03 * crowd * crowd;
     if (next > value - enough && finer->miss > fit->miss - 3 * enough * corridor->room) return;
     *fit = *finer;
     value = next;

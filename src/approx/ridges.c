@@ -19,6 +19,12 @@ double ridges_value(const struct ridges *ridges, const double *point) {
   return value;
 }
 
+size_t ridges_knots(const struct ridges *ridges) {
+  size_t knots = 0;
+  for (size_t r = 0; r < ridges->size; r++) knots += ridges->at[r].knots;
+  return knots;
+}
+
 double ridge_variation(const struct ridge *ridge) {
   double variation = 0;
   for (size_t j = 1; j < ridge->knots; j++)

@@ -50,6 +50,7 @@ static inline double ridge_value(const struct ridge *ridge, struct spot spot) {
 void direction_normalise(double *direction);
 void ridges_copy(struct ridges *to, const struct ridges *from);
 double ridges_value(const struct ridges *ridges, const double *point);
+size_t ridges_knots(const struct ridges *ridges);
 /* The total variation of a profile. */
 double ridge_variation(const struct ridge *ridge);
 /* The sum of the middles between the two ends of each profile. */
