@@ -1,6 +1,7 @@
 #include "wta/verify.h"
 
 #include "model/problem.h"
+#include "verify/as_wta.h"
 #include "verify/cases.h"
 #include "verify/decide.h"
 #include "verify/question.h"
@@ -38,8 +39,12 @@ static bool find_difference(const struct question *question, enum sat_answer *an
   if (!second) return false;
   const literal differ = translations_differ(first, second);
   formula_require(formula, differ);
-  const bool guessed = differ != LITERAL_FALSE && question_guess(question, point);
-  *answer = guessed ? SAT_SATISFIABLE : decide(formula, NULL, 0, budget, point);
+  if (differ == LITERAL_FALSE)
+    *answer = SAT_UNSATISFIABLE;
+  else if (question_guess(question, point))
+    *answer = SAT_SATISFIABLE;
+  else if (!compare_as_wta(question, answer, point))
+    *answer = decide(formula, NULL, 0, budget, point);
   return true;
 }
 

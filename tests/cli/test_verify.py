@@ -210,6 +210,15 @@ def test_a_knockout_that_needs_a_winner_in_every_group_is_correct():
     assert verify(families.knockout_by_wins(32)) == "correct"
 
 
+def test_different_circuits_for_wta_are_equal_if_they_break_ties_alike():
+    chain = families.chain(32)
+    assert equal(chain, families.knockout(32), "reals") == "correct"
+    assert equal(chain, families.wrong_on_one_ordering(families.paper(32), random.Random(1)), "box") == "wrong"
+    assert (
+        equal(families.wrong_on_one_ordering(families.chain(9), random.Random(1)), families.paper(9), "box") == "wrong"
+    )
+
+
 def test_the_box_circuit_is_wrong_on_the_reals():
     circuit = families.box(5, 2)
     assert verify(circuit) == "correct"
