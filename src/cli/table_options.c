@@ -61,6 +61,8 @@ enum exit_code table_from_options(const struct invocation *invocation, struct wt
                   : report_usage("%s: %s", given.hex ? "--hex" : "--binary", error.message);
   }
   *table = wta_table_read(given.table, &given.columns, invocation->budget, &error);
+  if (!*table && error.kind == WTA_ERROR_STOPPED && invocation->json)
+    print_json(json_pack("{s:s}", "status", "unknown"));
   if (!*table) return report_error(&error);
   name_columns(*table);
   return EXIT_YES;

@@ -27,21 +27,32 @@ static char *resolve(const char *path) {
   return real ? real : g_strdup(path);
 }
 
+static bool is_stdout(const char *path) {
+  return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+/* Whatever file is behind it was opened by the caller, who may be appending to it. */
+static bool is_descriptor(const char *path) {
+  return strcmp(path, "/dev/stderr") == 0 || g_str_has_prefix(path, "/dev/fd/") ||
+         g_str_has_prefix(path, "/proc/self/fd/");
+}
+
 bool wta_output_possible(const char *path, struct wta_error *error) {
-  if (strcmp(path, "-") == 0) return true;
+  if (is_stdout(path)) return true;
   if (!*path) return REFUSE(error, "the name of an output file is empty");
   struct stat status;
   if (stat(path, &status) == 0) {
     if (S_ISDIR(status.st_mode)) return cannot_write(path, EISDIR, error);
     if (access(path, W_OK) != 0) return cannot_write(path, errno, error);
-    if (!S_ISREG(status.st_mode)) return true;
+    if (!S_ISREG(status.st_mode) || is_descriptor(path)) return true;
   }
   g_autofree char *target = resolve(path), *directory = g_path_get_dirname(target);
   return access(directory, W_OK | X_OK) == 0 || cannot_write(path, errno, error);
 }
 
 static FILE *open_stream(struct wta_output *output) {
-  if (strcmp(output->name, "-") == 0) return stdout;
+  if (is_stdout(output->name)) return stdout;
+  if (is_descriptor(output->name)) return fopen(output->name, "a");
   struct stat status;
   const bool exists = stat(output->name, &status) == 0;
   if (exists && !S_ISREG(status.st_mode)) return fopen(output->name, "w");

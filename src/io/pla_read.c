@@ -17,7 +17,7 @@ struct reader {
 
 static bool parse_size(struct reader *reader, char *at, bool inputs) {
   const char *what = inputs ? "inputs" : "outputs";
-  const int most = inputs ? WTA_MAX_INPUTS : WTA_MAX_TABLE_OUTPUTS;
+  const int limits[] = {WTA_MAX_TABLE_OUTPUTS, WTA_MAX_INPUTS}, most = limits[inputs];
   size_t *size = inputs ? &reader->pla.inputs : &reader->pla.outputs;
   const bool known = inputs ? reader->has_inputs : *size > 0;
   guint64 count = 0;

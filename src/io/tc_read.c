@@ -10,6 +10,7 @@
 #include "io/number.h"
 #include "io/readers.h"
 #include "model/names.h"
+#include "wta/limits.h"
 
 struct reader {
   struct netlist netlist;
@@ -118,7 +119,8 @@ static bool parse_decimal(struct reader *reader, fmpq *value) {
 /* Multiplies `weight` by a product such as 3/2 x, 2*x or x/2, and sets `signal` if it has one. */
 static bool parse_product(struct reader *reader, fmpq *weight, struct reference *signal) {
   g_auto(fmpq) factor = RATIONAL(0);
-  for (bool divide = false;;) {
+  bool divide = false;
+  for (int factors = 0; factors < WTA_MAX_FACTORS; factors++) {
     peek(reader);
     if (starts_decimal(reader->at)) {
       if (!parse_decimal(reader, &factor)) return false;
@@ -135,6 +137,8 @@ static bool parse_product(struct reader *reader, fmpq *weight, struct reference 
     if (!divide && !take(reader, '*') && (signal->symbol || !starts_identifier(peek(reader))))
       return true;
   }
+  return REFUSE_HERE(reader, "a term has more factors than the limit of %d; multiply them out",
+                     WTA_MAX_FACTORS);
 }
 
 /* Adds `side` times a sum to the node: the terms with a signal, and the others to its constant. */
