@@ -4,6 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - cadical=3.0
+  - fish
   - iverilog
   - mypy
   - parallel
@@ -11,3 +12,4 @@ dependencies:
   - python>=3.11
   - ruff
   - z3-solver
+  - zsh
