@@ -52,6 +52,10 @@ struct wta_table *wta_table_from_digits(const char *text, int base,
 /* What a circuit with outputs 0 and 1 gives on all inputs 0 and 1. */
 struct wta_table *wta_circuit_tabulate(const struct wta_circuit *circuit, struct wta_error *error);
 
+/* Where a table's inputs have the names of a circuit's, puts them in the circuit's order, and
+ * likewise the outputs. Whatever compares the two goes by position. */
+void wta_table_align(struct wta_table *table, const struct wta_circuit *circuit);
+
 /* CSV that reads back as the same table. */
 void wta_table_write(const struct wta_table *table, FILE *stream);
 

@@ -1,5 +1,9 @@
 #include "io/columns.h"
 
+#include "model/names.h"
+#include "model/table.h"
+#include "wta/formats.h"
+
 struct chooser {
   const char *const *names;
   size_t count;
@@ -75,6 +79,58 @@ GArray *columns_choose(const char *list, const char *const *names, size_t count,
   for (char **item = items; *item; item++)
     if (!choose_item(&chooser, g_strstrip(*item))) return NULL;
   return g_steal_pointer(&choice);
+}
+
+static char *key_of(const char *name, bool any_case) {
+  return any_case ? g_ascii_strdown(name, -1) : g_strdup(name);
+}
+
+/* Maps each name to its column's number from 1, or to SIZE_MAX where several columns have it. */
+static GHashTable *index_names(const char *const *names, size_t count, bool any_case) {
+  g_auto(GStrv) mapped = names_map(names, count, TC_KEYWORDS);
+  GHashTable *index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (size_t c = 0; c < 2 * count; c++) {
+    char *key = key_of(c < count ? names[c] : mapped[c - count], any_case);
+    const size_t number = c % count + 1, before = GPOINTER_TO_SIZE(g_hash_table_lookup(index, key));
+    g_hash_table_insert(index, key,
+                        GSIZE_TO_POINTER(before && before != number ? SIZE_MAX : number));
+  }
+  return index;
+}
+
+GArray *columns_named_like(const struct wta_circuit *circuit, port_name *name_of, size_t ports,
+                           const char *const *names, size_t count) {
+  for (int any_case = 0; any_case < 2; any_case++) {
+    g_autoptr(GHashTable) index = index_names(names, count, any_case);
+    g_autoptr(GArray) choice = choice_new();
+    g_autofree bool *chosen = g_new0(bool, count + 1);
+    struct chooser chooser = {names, count, "column", choice, chosen, NULL};
+    for (size_t p = 0; p < ports; p++) {
+      g_autofree char *key = key_of(name_of(circuit, p), any_case);
+      const size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(index, key)) - 1;
+      if (column >= count || !choose(&chooser, column)) break;
+    }
+    if (choice->len == ports) return g_steal_pointer(&choice);
+  }
+  return NULL;
+}
+
+/* The columns in the order of the ports or, where the names are not the same, in their own. */
+static GArray *port_order(const struct wta_circuit *circuit, port_name *name_of, size_t ports,
+                          char **names, size_t count) {
+  const char *const *list = (const char *const *)names;
+  GArray *order = ports == count ? columns_named_like(circuit, name_of, ports, list, count) : NULL;
+  return order ? order : columns_choose(NULL, list, count, "column", NULL);
+}
+
+void wta_table_align(struct wta_table *table, const struct wta_circuit *circuit) {
+  g_autoptr(GArray) inputs =
+      port_order(circuit, wta_circuit_input_name, wta_circuit_inputs(circuit), table->input_names,
+                 table->inputs);
+  g_autoptr(GArray) outputs =
+      port_order(circuit, wta_circuit_output_name, wta_circuit_outputs(circuit),
+                 table->output_names, table->outputs);
+  table_reorder(table, (const size_t *)inputs->data, (const size_t *)outputs->data);
 }
 
 static bool is_numbered(const char *name, char letter) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/base.h"
+#include "wta/circuit.h"
 
 /* What a CSV header may put before a name, to say which kind of column it is. */
 #define INPUT_TAG "in:"
@@ -16,6 +17,13 @@ static inline size_t choice_at(const GArray *choice, size_t i) {
  * what messages call one. NULL on failure. */
 GArray *columns_choose(const char *list, const char *const *names, size_t count, const char *what,
                        struct wta_error *error);
+
+typedef const char *port_name(const struct wta_circuit *circuit, size_t port);
+
+/* For each of a circuit's inputs or outputs, the column that has its name: as it is or as circuit
+ * text would hold it, and failing that in any case. NULL unless each has exactly one of its own. */
+GArray *columns_named_like(const struct wta_circuit *circuit, port_name *name_of, size_t ports,
+                           const char *const *names, size_t count);
 
 /* How many of the last names are outputs by convention: b1, b2, ... or y1, y2, ... or y. */
 size_t conventional_outputs(const char *const *names, size_t count);

@@ -3,7 +3,6 @@
 #include "io/number.h"
 #include "io/readers.h"
 #include "io/sheet.h"
-#include "model/names.h"
 
 /* How the file has used '.' or ',' in numbers. 1,234 may be a thousand or about one. */
 struct mark {
@@ -205,11 +204,10 @@ static bool guess_output(struct reader *reader) {
   g_autofree bool *input = membership(reader, reader->inputs);
   for (size_t c = 0; c < last; c++)
     if (!input[c] && holds_only_labels(reader, c))
-      return REFUSE(
-          reader->error,
-          "'%.60s' holds nothing but 0 and 1, so the outputs are not clear; name them, as in "
-          "--outputs %.60s, or call them y1, y2, ...",
-          names_of(reader)[c], names_of(reader)[holds_only_labels(reader, last) ? last : c]);
+      return REFUSE(reader->error,
+                    "'%.60s' holds nothing but 0 and 1, so the outputs are not clear; name them "
+                    "with --outputs, or put them last as y1, y2, ...",
+                    names_of(reader)[c]);
   reader->outputs = choice_new();
   g_array_append_val(reader->outputs, last);
   return true;
@@ -236,35 +234,12 @@ static bool choose_table_columns(struct reader *reader, const struct wta_columns
                                "--input-columns apart");
 }
 
-/* The columns named like the circuit's inputs, or NULL if there is not exactly one for each. */
-static GArray *match_inputs(const struct reader *reader, const struct wta_circuit *circuit,
-                            bool any_case) {
-  g_auto(GStrv) mapped = names_map(names_of(reader), reader->width, TC_KEYWORDS);
-  g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  for (size_t c = 0; c < 2 * reader->width; c++) {
-    const char *name = c < reader->width ? names_of(reader)[c] : mapped[c - reader->width];
-    char *key = any_case ? g_ascii_strdown(name, -1) : g_strdup(name);
-    const size_t number = c % reader->width + 1,
-                 before = GPOINTER_TO_SIZE(g_hash_table_lookup(by_name, key));
-    g_hash_table_insert(by_name, key,
-                        GSIZE_TO_POINTER(before && before != number ? SIZE_MAX : number));
-  }
-  g_autoptr(GArray) matched = choice_new();
-  for (size_t i = 0; i < circuit->inputs; i++) {
-    const char *name = wta_circuit_input_name(circuit, i);
-    g_autofree char *key = any_case ? g_ascii_strdown(name, -1) : g_strdup(name);
-    const size_t column = GPOINTER_TO_SIZE(g_hash_table_lookup(by_name, key)) - 1;
-    if (column >= reader->width || !g_hash_table_remove(by_name, key)) return NULL;
-    g_array_append_val(matched, column);
-  }
-  return g_steal_pointer(&matched);
-}
-
 static bool choose_point_columns(struct reader *reader, const struct wta_circuit *circuit) {
   g_autoptr(GArray) marked = marked_outputs(reader);
   reader->outputs = choice_new();
-  for (int any_case = 0; any_case < 2 && reader->sheet.header.size && !reader->inputs; any_case++)
-    reader->inputs = match_inputs(reader, circuit, any_case);
+  if (reader->sheet.header.size)
+    reader->inputs = columns_named_like(circuit, wta_circuit_input_name, circuit->inputs,
+                                        names_of(reader), reader->width);
   if (!reader->inputs)
     reader->inputs = complement(reader, reader->width > circuit->inputs ? marked : NULL);
   return reader->inputs->len == circuit->inputs ||

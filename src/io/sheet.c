@@ -154,8 +154,8 @@ static struct census census_of(const struct sheet *sheet, const struct record *r
 static size_t merit_of(char separator, const char *text, size_t size) {
   g_auto(text_source) sample = {.name = g_strdup(""), .text = g_strndup(text, size)};
   struct sheet sheet;
-  split(&sheet, &sample, separator,
-        NULL); /* where the sample ends within quotes, the rest serves */
+  /* Where the sample ends within quotes this fails, and the rows before that serve. */
+  split(&sheet, &sample, separator, NULL);
   const size_t rows = sheet.records->len;
   size_t merit = 0;
   for (size_t r = 0; r < rows; r++) {

@@ -108,6 +108,31 @@ void table_rename(char **slot, const char *name) {
   *slot = g_strdup(name);
 }
 
+static bool is_identity(const size_t *order, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (order[i] != i) return false;
+  return true;
+}
+
+static void permute(void *items, size_t size, const size_t *order, size_t count) {
+  g_autofree char *before = g_memdup2(items, size * count);
+  for (size_t i = 0; i < count; i++)
+    memcpy((char *)items + i * size, before + order[i] * size, size);
+}
+
+void table_reorder(struct wta_table *table, const size_t *inputs, const size_t *outputs) {
+  if (is_identity(inputs, table->inputs) && is_identity(outputs, table->outputs)) return;
+  permute(table->input_names, sizeof(char *), inputs, table->inputs);
+  permute(table->output_names, sizeof(char *), outputs, table->outputs);
+  g_hash_table_remove_all(table->by_point);
+  for (guint r = table->rows->len; r-- > 0;) { /* backwards, so that the first of repeats stays */
+    struct row *row = table->rows->pdata[r];
+    permute(row->point, sizeof(fmpq), inputs, table->inputs);
+    permute(row->labels, 1, outputs, table->outputs);
+    g_hash_table_add(table->by_point, row);
+  }
+}
+
 bool table_within_limits(size_t rows, size_t inputs, size_t outputs, struct wta_error *error) {
   if (inputs > WTA_MAX_INPUTS)
     return REFUSE(error, "the table has more inputs than the limit of %d", WTA_MAX_INPUTS);

@@ -37,6 +37,9 @@ void table_append(struct wta_table *table, const fmpq *point, size_t origin);
 /* Replaces one of `input_names` or `output_names` with a copy of `name`. */
 void table_rename(char **slot, const char *name);
 
+/* Input i becomes what was `inputs[i]`, and likewise the outputs. Both are permutations. */
+void table_reorder(struct wta_table *table, const size_t *inputs, const size_t *outputs);
+
 /* Whether a table of this size may be made from a file. */
 bool table_within_limits(size_t rows, size_t inputs, size_t outputs, struct wta_error *error);
 

@@ -72,7 +72,7 @@ def test_csv_as_people_save_it_is_the_same_table(text):
         ("a,,y\n1,2,0\n", "column 2 has no name"),
         ('a,y\n"5,0\n', "t.csv:2: a quote is never closed"),
         ("5,0\n6,1\n", "a table needs a header"),
-        ("a,b,carry\n0,1,0\n1,1,1\n", "--outputs carry"),
+        ("a,b,carry\n0,1,0\n1,1,1\n", "name them with --outputs"),
         ("", "the file is empty"),
     ],
 )
