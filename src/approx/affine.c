@@ -200,6 +200,10 @@ static void set_interval(const struct affine *w, struct form *r, const arb_t int
  * of D:  f(a) = f(c) + d (a - c) + (D - d)(a - c). `r` and `a` may be the same. */
 static void apply(struct affine *w, struct form *r, const struct curve *f, const struct form *a) {
   affine_range(w->range, w, a);
+  if (!arb_is_finite(w->range)) {
+    set_interval(w, r, w->range);
+    return;
+  }
   const double spread = mag_get_d(arb_radref(w->range));
   double steepness = INFINITY, doubt = INFINITY;
   if (spread > 0) slope_of(w->slope, f, w->range);

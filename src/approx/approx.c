@@ -99,13 +99,13 @@ static void note_failure(struct job *job, struct verdict *verdict) {
 
 /* If the error is within eps, the circuit's figures become the result's. A counterexample is left
  * in the target's own coordinates. */
-static struct verdict judge(struct job *job, const struct wta_circuit *circuit, size_t boxes,
-                            size_t tightening) {
+static struct verdict judge(struct job *job, const struct wta_circuit *circuit,
+                            struct effort effort) {
   g_autoptr(staircase_t) stairs = staircase_new(circuit, job->target, job->error);
   job->failed = !stairs;
   if (!stairs) return NO_VERDICT;
-  struct verdict verdict =
-      bound_error(stairs, job->target, &job->eps, (struct effort){boxes, tightening, job->budget});
+  effort.budget = job->budget;
+  struct verdict verdict = bound_error(stairs, job->target, &job->eps, effort);
   job->boxes += verdict.boxes + stairs->gate->size;
   if (verdict.status != WTA_APPROX_WITHIN) {
     note_failure(job, &verdict);
@@ -122,7 +122,8 @@ static enum wta_approx_status attempt(struct job *job, const struct design *desi
                                       size_t tightening) {
   g_autoptr(wta_circuit) circuit = design_build(design, job->target, job->warp, job->budget);
   if (!circuit) return WTA_APPROX_UNDECIDED;
-  g_auto(verdict_t) verdict = judge(job, circuit, boxes, tightening);
+  g_auto(verdict_t) verdict =
+      judge(job, circuit, (struct effort){.boxes = boxes, .tightening = tightening});
   if (verdict.status == WTA_APPROX_WITHIN) {
     wta_circuit_free(job->result->circuit);
     job->result->circuit = g_steal_pointer(&circuit);
@@ -164,9 +165,9 @@ static double safe_k(const struct fit *fit, const struct corridor *corridor) {
 static void prove_fit(struct job *job, struct fit *fit, struct corridor *corridor) {
   for (int round = 0; round < 12 && job->boxes < BOXES_FOR_A_PROOF && is_open(job); round++) {
     if (fit->miss >= 0.9 * corridor->room) {
-      g_snprintf(job->result->reason, sizeof job->result->reason,
-                 "no fit came close enough; one may with eps around %.2g",
-                 fmin(1.5 * corridor->eps * fit->miss / corridor->room, 0.6));
+      g_strlcpy(job->result->reason,
+                "no fit came close enough; the function is too rough for this eps",
+                sizeof job->result->reason);
       return;
     }
     const double k = fmin((1.2 + 0.1 * round) * safe_k(fit, corridor), WTA_MAX_APPROX_SUMS);
@@ -211,8 +212,9 @@ static void fit_ridges(struct job *job) {
   if (!job->result->circuit) return;
   shrink(job, fit, corridor->random);
   if (!may_go_on(job) || job->target->samples) return;
-  struct verdict tighter =
-      judge(job, job->result->circuit, 3 * (size_t)BOXES_FOR_TIGHTENING, BOXES_FOR_TIGHTENING);
+  const struct effort tightening = {.boxes = 3 * (size_t)BOXES_FOR_TIGHTENING,
+                                    .tightening = BOXES_FOR_TIGHTENING};
+  struct verdict tighter = judge(job, job->result->circuit, tightening);
   verdict_clear(&tighter);
 }
 
@@ -234,11 +236,18 @@ struct wta_approx *wta_approx_check(const struct wta_target *target, const mpq_t
                                     const struct wta_circuit *circuit,
                                     const struct wta_budget *budget, struct wta_error *error) {
   struct job job = job_new(target, eps, budget, error);
-  if (job.failed) return job_finish(&job);
-  g_auto(verdict_t) verdict =
-      judge(&job, circuit, 4 * (size_t)BOXES_FOR_A_PROOF, BOXES_FOR_TIGHTENING);
-  job.result->status = verdict.status;
-  if (verdict.status == WTA_APPROX_EXCEEDED)
-    job.result->counterexample = vector_export(verdict.u, target->variables);
+  static const struct effort efforts[] = {
+      {.boxes = BOXES_FOR_A_TRY, .tightening = BOXES_FOR_TIGHTENING},
+      {.boxes = BOXES_FOR_A_PROOF, .haste = 8},
+      {.boxes = BOXES_FOR_A_PROOF, .haste = 64},
+      {.boxes = 4 * (size_t)BOXES_FOR_A_PROOF},
+  };
+  for (size_t e = 0; e < G_N_ELEMENTS(efforts) && may_go_on(&job); e++) {
+    g_auto(verdict_t) verdict = judge(&job, circuit, efforts[e]);
+    job.result->status = verdict.status;
+    if (verdict.status == WTA_APPROX_EXCEEDED)
+      job.result->counterexample = vector_export(verdict.u, target->variables);
+    if (verdict.status != WTA_APPROX_UNDECIDED) break;
+  }
   return job_finish(&job);
 }

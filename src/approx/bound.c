@@ -9,6 +9,8 @@
  * Numbers are integers with a fixed binary point, rounded outward. */
 #include "approx/bound.h"
 
+#include "model/interval.h"
+
 #include <math.h>
 
 enum {
@@ -50,6 +52,7 @@ struct fence {
 };
 
 struct prover {
+  const struct staircase *stairs;
   size_t variables, fence_count;
   struct fence *fences; /* the families, rounded down */
   slong *cuts;
@@ -71,7 +74,8 @@ static slong fixed(const fmpq *x, ulong bits) {
 
 static void prover_init(struct prover *p, const struct staircase *stairs,
                         const struct wta_target *target) {
-  *p = (struct prover){.variables = target->variables,
+  *p = (struct prover){.stairs = stairs,
+                       .variables = target->variables,
                        .fence_count = stairs->family_count,
                        .fences = g_new0(struct fence, stairs->family_count),
                        .cuts = g_new(slong, stairs->riser_count),
@@ -279,10 +283,42 @@ static void split(struct prover *p, struct finding pair[2]) {
   pair[!left_is_worse] = right;
 }
 
+/* The middle of a box never lies on a face of the cube or on a cut, yet the error may reach eps
+ * only there. The simplest point nearby may; it also makes the better counterexample. */
+static void try_simplest_point(struct verdict *verdict, const struct prover *p,
+                               const struct box *box, const fmpq *eps) {
+  const struct wta_target *target = p->probe.target;
+  fmpq *u = _fmpq_vec_init(p->variables);
+  struct interval *z = intervals_new(p->variables + 1), *range = &z[p->variables];
+  g_auto(fmpq) output = RATIONAL(0);
+  for (size_t i = 0; i < p->variables; i++) {
+    const slong near = MAX(box->radius[i], 1L << (PLACE_BITS - VALUE_BITS * 3 / 4));
+    fmpq_set_si(&range->low, MAX(box->middle[i] - near, 0), 1UL << PLACE_BITS);
+    fmpq_set_si(&range->high, MIN(box->middle[i] + near, 1L << PLACE_BITS), 1UL << PLACE_BITS);
+    fmpq_simplest_between(&u[i], &range->low, &range->high);
+    fmpq_set(&z[i].low, &target->low[i]);
+    fmpq_addmul(&z[i].low, &u[i], &target->width[i]);
+    fmpq_set(&z[i].high, &z[i].low);
+  }
+  const struct step *culprit = NULL;
+  if (expression_range(target->function, z, range, &culprit) == DEFINED) {
+    staircase_eval(&output, p->stairs, u);
+    fmpq_sub(&range->low, &range->low, &output);
+    fmpq_sub(&range->high, &output, &range->high);
+    if (fmpq_cmp(&range->low, eps) >= 0 || fmpq_cmp(&range->high, eps) >= 0) {
+      verdict->status = WTA_APPROX_EXCEEDED;
+      for (size_t i = 0; i < p->variables; i++) fmpq_swap(&verdict->u[i], &u[i]);
+    }
+  }
+  intervals_free(z, p->variables + 1);
+  _fmpq_vec_clear(u, p->variables);
+}
+
 static struct verdict bound_on_boxes(struct prover *p, const fmpq *eps, struct effort effort) {
   g_auto(fmpq) negated = RATIONAL(0);
   fmpq_neg(&negated, eps);
   const slong too_much = -fixed(&negated, VALUE_BITS); /* the least that is not below eps */
+  const slong worth_splitting = too_much + (effort.haste ? too_much / effort.haste : 0);
   struct verdict verdict = NO_VERDICT;
   struct box cube = {0};
   for (size_t i = 0; i < p->variables; i++)
@@ -290,29 +326,31 @@ static struct verdict bound_on_boxes(struct prover *p, const fmpq *eps, struct e
   struct finding stack[WTA_MAX_VARIABLES * PLACE_BITS], *top = stack;
   *top = examine(p, &cube);
   int128 bound = 0, seen = 0;
-  while (verdict.status == WTA_APPROX_UNDECIDED && verdict.boxes++ < effort.boxes &&
+  while (verdict.boxes++ < effort.boxes &&
          (verdict.boxes % 16 || !wta_budget_spent(effort.budget))) {
-    seen = MAX(seen, top->least);
-    const bool splits = top->box.radius[top->axis] > LEAST_RADIUS;
-    const bool loose =
-        verdict.boxes < effort.tightening && top->most > MAX(bound, seen + too_much / 2048);
     if (top->least >= too_much) {
       verdict.status = WTA_APPROX_EXCEEDED;
-    } else if (splits && (top->most >= too_much || loose)) {
-      split(p, top++);
-    } else if (top->most >= too_much) {
       break;
-    } else {
-      bound = MAX(bound, top->most);
-      if (top == stack)
-        verdict.status = WTA_APPROX_WITHIN;
-      else
-        top--;
     }
+    seen = MAX(seen, top->least);
+    const bool loose =
+        verdict.boxes < effort.tightening && top->most > MAX(bound, seen + too_much / 2048);
+    if ((top->most >= worth_splitting || loose) && top->box.radius[top->axis] > LEAST_RADIUS) {
+      split(p, top++);
+      continue;
+    }
+    if (top->most >= worth_splitting) break;
+    bound = MAX(bound, top->most);
+    if (top == stack) {
+      if (bound < too_much) verdict.status = WTA_APPROX_WITHIN;
+      break;
+    }
+    top--;
   }
   fmpq_set_si(&verdict.bound, (slong)bound, 1UL << VALUE_BITS);
   for (size_t i = 0; i < p->variables; i++)
     fmpq_set_si(&verdict.u[i], top->box.middle[i], 1UL << PLACE_BITS);
+  if (verdict.status != WTA_APPROX_WITHIN) try_simplest_point(&verdict, p, &top->box, eps);
   return verdict;
 }
 

@@ -8,6 +8,9 @@ struct effort {
   size_t boxes;      /* give up after so many */
   size_t tightening; /* how many may go into bringing the bound near the largest error */
   const struct wta_budget *budget;
+  /* If not 0, leave a box once its bound is below eps (1 + 1/this). That seldom proves anything,
+   * but it soon finds a point where the error is well above eps. */
+  slong haste;
 };
 
 struct verdict {

@@ -100,9 +100,12 @@ static void put_axes(const struct plot *plot, struct frame frame, double low, do
   put_number(plot, x_in(frame, 0), below, "start", left);
   put_text(plot, x_in(frame, 0.5), below, "middle", "black", "z1");
   put_number(plot, x_in(frame, 1), below, "end", left + fmpq_get_d(&plot->target->width[0]));
-  put_number(plot, beside, y_in(frame, 0), "end", low);
-  put_text(plot, beside, y_in(frame, 0.5) + 45, "end", "black", side);
-  put_number(plot, beside, y_in(frame, 1) + 90, "end", high);
+  /* The side is labelled along it, so that long numbers have room. */
+  fprintf(plot->stream, "<g transform=\"translate(%d %d) rotate(-90)\">\n", beside, y_in(frame, 0));
+  put_number(plot, 0, 0, "start", low);
+  put_text(plot, frame.height / 2, 0, "middle", "black", side);
+  put_number(plot, frame.height, 0, "end", high);
+  fputs("</g>\n", plot->stream);
 }
 
 /* A quantity on the scale from 0 to 1; for the error, that is from -eps to eps. */

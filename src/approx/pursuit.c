@@ -99,7 +99,7 @@ static void train(struct fit *fit, struct corridor *corridor, unsigned p) {
     if (!add_knots(&finer->ridges, corridor, p)) return;
     const double next = settle(finer, corridor, p);
     const double crowd = (double)ridges_knots(&finer->ridges) / 400; /* time grows with its cube */
-    const double enough = 0.04 * fit->miss / corridor->room + 0.001 + 0.03 * crowd * crowd;
+    const double enough = 0.04 * fit->miss / corridor->room + 0.001 + 0.02 * pow(crowd, 4);
     if (next > value - enough && finer->miss > fit->miss - 3 * enough * corridor->room) return;
     *fit = *finer;
     value = next;
