@@ -13,6 +13,8 @@ enum {
   BOXES_FOR_TIGHTENING = 100000,
 };
 
+enum { MOST_NUDGES = 150 };
+
 struct job {
   const struct wta_target *target;
   const struct wta_budget *budget;
@@ -182,11 +184,17 @@ static void prove_fit(struct job *job, struct fit *fit, struct corridor *corrido
   }
 }
 
-/* True if it finds a smaller circuit with this k. */
-static bool try_k(struct job *job, const struct fit *fit, GRand *random, size_t k, size_t boxes) {
+/* True if it finds a smaller circuit with this k. Cuts move out of the way of a counterexample so
+ * many times. */
+static bool try_k(struct job *job, const struct fit *fit, GRand *random, size_t k, size_t boxes,
+                  int nudges) {
   g_auto(design_t) design = ridges_cut(&fit->ridges, k, random);
-  return design_sums(&design) < job->result->sums &&
-         attempt(job, &design, boxes, 0) == WTA_APPROX_WITHIN;
+  if (design_sums(&design) >= job->result->sums) return false;
+  for (const size_t most = job->boxes + boxes; job->boxes < most && may_go_on(job); nudges--) {
+    if (attempt(job, &design, most - job->boxes, 0) == WTA_APPROX_WITHIN) return true;
+    if (!nudges || !ridges_nudge(&fit->ridges, &design, job->place)) break;
+  }
+  return false;
 }
 
 /* The steps of the ridges seldom all add up, so a smaller k often works. Bisect, and then try other
@@ -196,11 +204,11 @@ static void shrink(struct job *job, const struct fit *fit, GRand *random) {
   const size_t most = job->boxes + BOXES_FOR_SHRINKING + each;
   for (size_t fails = 0; fails + 1 < job->result->k && job->boxes < most && may_go_on(job);) {
     const size_t k = (fails + job->result->k) / 2;
-    if (!try_k(job, fit, random, k, each)) fails = k;
+    if (!try_k(job, fit, random, k, each, 0)) fails = k;
   }
-  for (int round = 0; round < 400 && job->boxes < most && may_go_on(job); round++) {
+  for (int round = 0; round < 30 && job->boxes < most && may_go_on(job); round++) {
     const size_t k = job->result->k, less = g_rand_int_range(random, 0, 2 + (gint32)(k / 50));
-    if (less < k) try_k(job, fit, random, k - less, each);
+    if (less < k) try_k(job, fit, random, k - less, each, fit->ridges.size > 2 ? MOST_NUDGES : 0);
   }
 }
 

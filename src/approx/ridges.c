@@ -110,3 +110,39 @@ struct design ridges_cut(const struct ridges *ridges, size_t k, GRand *random) {
   }
   return cut_with(ridges, k, best, fewest <= WTA_MAX_APPROX_SUMS);
 }
+
+/* How far u is inside a cut's half-space. */
+static double depth_in(const struct cut *cut, const double *u) {
+  double place = -(cut->from + cut->to) / 2;
+  for (size_t i = 0; i < WTA_MAX_VARIABLES; i++) place += (double)cut->direction[i] * u[i];
+  return cut->rising ? place : -place;
+}
+
+/* The distance to the nearer parallel cut, or 1 if there is none. */
+static double spacing_at(const struct design *design, size_t c) {
+  const struct cut *cuts = (const struct cut *)design->cuts->data;
+  double spacing = 1;
+  for (size_t other = c ? c - 1 : 1; other <= c + 1 && other < design->size; other += 2)
+    if (memcmp(cuts[other].direction, cuts[c].direction, sizeof cuts->direction) == 0)
+      spacing = fmin(spacing, fabs(cuts[other].from - cuts[c].from));
+  return spacing;
+}
+
+bool ridges_nudge(const struct ridges *ridges, struct design *design, const double *u) {
+  struct cut *cuts = (struct cut *)design->cuts->data, *nearest = NULL;
+  double point[WTA_MAX_VARIABLES], level = (double)design->lowest / 2, least = 0.25, shift = 0;
+  for (size_t i = 0; i < WTA_MAX_VARIABLES; i++) point[i] = 2 * u[i] - 1;
+  for (size_t c = 0; c < design->size; c++) level += depth_in(&cuts[c], u) >= 0;
+  const double excess = level > (double)design->k * ridges_value(ridges, point) ? 1 : -1;
+  for (size_t c = 0; c < design->size; c++) {
+    const double depth = excess * depth_in(&cuts[c], u), spacing = spacing_at(design, c);
+    if (depth < 0 || depth >= least * spacing) continue;
+    least = depth / spacing;
+    nearest = &cuts[c];
+    shift = (cuts[c].rising ? excess : -excess) * (2 * depth + spacing / 25);
+  }
+  if (!nearest) return false;
+  nearest->from += shift;
+  nearest->to += shift;
+  return true;
+}

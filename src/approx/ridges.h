@@ -64,3 +64,6 @@ void ridges_snap(struct ridges *ridges, double tolerance);
  * level: this takes the one of a few random choices that needs the fewest sums. The design has no
  * `cuts` if there would be more than WTA_MAX_APPROX_SUMS. */
 struct design ridges_cut(const struct ridges *ridges, size_t k, GRand *random);
+/* Brings such a design one step nearer to the ridges around the point u of the unit cube, by moving
+ * the nearest cut that can do so past it. False if none is near. */
+bool ridges_nudge(const struct ridges *ridges, struct design *design, const double *u);

@@ -105,8 +105,8 @@ def test_a_product_needs_two_families_of_cuts(eps, sums):
     assert approximate("x*y", lambda x, y: x * y, eps) <= sums
 
 
-def test_a_bump_needs_about_120_sums():
-    assert approximate(BUMP, bump, "0.05") <= 130
+def test_a_bump_needs_fewer_sums_than_a_plain_fit():
+    assert approximate(BUMP, bump, "0.05") < 122
 
 
 @pytest.mark.parametrize(
