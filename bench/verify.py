@@ -1,6 +1,7 @@
 """Times `wta verify` beside Z3 (bench/peers/z3_verify.py), on large circuits and mutants, and as n grows.
 
-Z3's time is what it reports for solving alone; that of wta is the whole process.
+The ratio sets Z3's time for solving alone against the whole process of wta. The paper's circuit comes twice: written
+plainly it is, term for term, the specification that the script gives Z3, which then has nothing to prove.
 """
 
 import argparse
@@ -23,7 +24,15 @@ FAMILIES: dict[str, Callable[[int], Circuit]] = {
     "knockout by wins": families.knockout_by_wins,
     "box, k = n/2": lambda n: families.box(n, n // 2),
 }
-RACES = [("paper", 64), ("paper, k = n/2", 16), ("chain", 32), ("knockout", 24), ("knockout by wins", 24)]
+RACES = [  # family, n, disguised
+    ("paper", 64, False),
+    ("paper", 64, True),
+    ("paper, k = n/2", 16, False),
+    ("paper, k = n/2", 16, True),
+    ("chain", 32, False),
+    ("knockout", 24, False),
+    ("knockout by wins", 24, False),
+]
 
 
 def row(*cells: object) -> None:
@@ -45,14 +54,15 @@ def verify(circuit: Circuit, file: Path, status: str) -> Run:
 
 
 def race(file: Path, timeout: float) -> None:
-    header("family", "n", "wta, s", "Z3, s", "ratio")
-    for name, n in RACES:
-        circuit = FAMILIES[name](n)
+    header("family", "n", "wta, s", "Z3 process, s", "Z3 solving, s", "ratio")
+    for name, n, disguised in RACES:
+        circuit = families.disguised(FAMILIES[name](n), seed=1) if disguised else FAMILIES[name](n)
         ours = verify(circuit, file, "correct").seconds
         peer = run_once(sys.executable, PEERS / "z3_verify.py", file, "--k", circuit.k, "--timeout", timeout)
         status, seconds = peer.output.split()
         more = {"correct": "", "unknown": "> "}[status]
-        row(name, n, f"{ours:.4f}", more + seconds, f"{more}{float(seconds) / ours:.0f}")
+        times = f"{ours:.4f}", f"{more}{peer.seconds:.2f}", more + seconds
+        row(name + ", disguised" * disguised, n, *times, f"{more}{float(seconds) / ours:.0f}")
 
 
 def large(file: Path) -> None:
@@ -85,7 +95,7 @@ def growth(file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--timeout", type=float, default=60, help="seconds for each run of Z3")
+    parser.add_argument("--timeout", type=float, default=40, help="seconds for each run of Z3")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as directory:
         file = Path(directory) / "circuit.tc"
