@@ -29,7 +29,7 @@ static struct plan after(struct plan plan, struct step step) {
   if (step.kind != SHARED) {
     plan.layer[plan.size] = last_layer(&plan) + !step.beside;
     plan.outputs[plan.size] = 0;
-    if (step.kind == GIVEN && plan.size < MAX_GATES) plan.given |= only(plan.size);
+    if (step.kind == GIVEN) plan.given |= only(plan.size);
     plan.size++;
   }
   if (step.kind != HIDDEN) {
@@ -83,6 +83,7 @@ static bool is_case(const struct checker *c, const struct plan *plan, struct ste
   if (step.kind == SHARED ? step.beside || !may_share(c, plan, step.output)
                           : !fits_layers(c, plan, step))
     return false;
+  /* In a decision list all the hidden gates, padded to their greatest number, come first. */
   if (c->list) return (step.kind == HIDDEN) == (least < gates);
   const struct plan next = after(*plan, step);
   /* Gates need share a layer only if all the layers allowed are in use. */
@@ -93,6 +94,8 @@ static bool is_case(const struct checker *c, const struct plan *plan, struct ste
   return least_gates(c, &next) <= gates;
 }
 
+/* An output that is specified on every row, and whose gate is still to come and its alone, can be
+ * had at once for the price of that gate. This one step then stands for all the cases. */
 static bool may_be_given(const struct checker *c, const struct plan *plan, long output) {
   const set left = c->wanted & ~plan->placed;
   for (long o = 0; o < c->statement.outputs; o++)
@@ -119,8 +122,7 @@ static void require_all_cases(struct checker *c, const struct plan *plan, set se
 }
 
 static void check_case(struct checker *c, const struct plan *plan) {
-  bool more = take(c, "case");
-  if (!more && !take(c, "end")) {
+  if (!comes_next(c, "case") && !comes_next(c, "end")) {
     assume_symmetries(c, plan);
     check_cube(c, plan, 0);
     forget(c, 0, 0, 0);
@@ -128,7 +130,8 @@ static void check_case(struct checker *c, const struct plan *plan) {
   }
   REQUIRE(c, c->wanted & ~plan->placed, "every output has its gate, so this case must be refuted");
   set seen[GIVEN + 1][2] = {{0}};
-  for (; more; more = !take(c, "end") && (expect(c, "case"), true)) {
+  while (!take(c, "end")) {
+    expect(c, "case");
     const struct step step = read_step(c);
     REQUIRE(c, step.kind == GIVEN ? may_be_given(c, plan, step.output) : is_case(c, plan, step),
             "this is not one of the cases here");

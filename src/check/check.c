@@ -11,6 +11,9 @@ _Noreturn void reject(struct checker *c, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(c->reason + place, sizeof c->reason - place, format, arguments);
   va_end(arguments);
+  /* The reason quotes the file, which must not be able to redraw the terminal. */
+  for (char *letter = c->reason + place; *letter; letter++)
+    if (*letter < ' ' || *letter > '~') *letter = '?';
   longjmp(c->rejected, 1);
 }
 
@@ -56,12 +59,6 @@ void add_product(mpq_t sum, const mpq_t a, const mpq_t b) {
   mpq_clear(product);
 }
 
-struct checker *checker_new(void) {
-  struct checker *c = calloc(1, sizeof *c);
-  if (!c) abort();
-  return c;
-}
-
 static void open_text(struct checker *c, FILE *file, const char *name) {
   c->file = file;
   c->name = name;
@@ -83,7 +80,7 @@ bool checker_run(struct checker *c, FILE *proof, const char *name, FILE *table,
   return true;
 }
 
-void checker_free(struct checker *c) {
+void checker_clear(struct checker *c) {
   forget(c, 0, 0, 0);
   for (long r = 0; r < c->statement.rows.size; r++)
     numbers_free(c->statement.rows.at[r].x, c->statement.inputs);
@@ -93,5 +90,4 @@ void checker_free(struct checker *c) {
   void *const parts[] = {c->line,     c->statement.rows.at, c->points.at, c->variables.at,
                          c->trail.at, c->slots.at,          c->clause.at, c->terms.at};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) free(parts[i]);
-  free(c);
 }

@@ -18,7 +18,7 @@ enum {
   MAX_LEVELS = 255,
   MAX_SPLITS = 2000,         /* nested */
   MAX_GRID_POINTS = 1 << 24, /* on which a circuit is evaluated */
-  MAX_EXPONENT = 100000,     /* in a CSV file */
+  MAX_EXPONENT = 1000,       /* in a CSV file */
 };
 
 typedef uint64_t set; /* of gates or of outputs */
@@ -116,11 +116,11 @@ struct checker {
   LIST(mpq_t) scratch;
 };
 
-/* check.c. Returns whether the proof holds; if not, `reason` says why. `table` may be NULL. */
-struct checker *checker_new(void);
+/* check.c. Returns whether the proof holds; if not, `reason` says why. The checker starts as all
+ * zeros, and `table` may be NULL. */
 bool checker_run(struct checker *c, FILE *proof, const char *name, FILE *table,
                  const char *table_name);
-void checker_free(struct checker *c);
+void checker_clear(struct checker *c);
 /* Unless `holds`, gives up with the place and this reason. */
 #define REQUIRE(c, holds, ...) ((holds) ? (void)0 : reject(c, __VA_ARGS__))
 _Noreturn void reject(struct checker *c, const char *format, ...)
@@ -133,9 +133,12 @@ mpq_t *scratch(struct checker *c, long count);
 void add_product(mpq_t sum, const mpq_t a, const mpq_t b);
 
 /* text.c */
+#define DIGITS "0123456789"
 bool try_next_line(struct checker *c);
 void next_line(struct checker *c); /* the present one must be used up */
 bool at_line_end(struct checker *c);
+bool comes_next(struct checker *c, const char *word);
+/* Moves past the word, if it comes next. */
 bool take(struct checker *c, const char *word);
 void expect(struct checker *c, const char *word);
 char *read_word(struct checker *c);
@@ -144,11 +147,14 @@ int take_one_of(struct checker *c, const char *const *words);
 long read_integer(struct checker *c, const char *what, long least, long most);
 /* Reads a number from 1 to `count`, and returns it less 1. */
 long read_index(struct checker *c, const char *what, long count);
+/* An integer or a fraction, such as -3/2. */
+bool parse_rational(const char *word, mpq_t value);
 void read_rational(struct checker *c, mpq_t value);
 
 /* statement.c */
 void read_statement(struct checker *c);
-void describe(const struct statement *statement, FILE *stream);
+/* `table_name` is the file that the table was compared with, or NULL. */
+void describe(const struct statement *statement, const char *table_name, FILE *stream);
 struct row *find_row(const struct statement *statement, mpq_t *x);
 /* False if the point is not in the input set, or the tie rule specifies nothing there. */
 bool find_labels(const struct statement *statement, struct point *point);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 static void declare_point(struct checker *c) {
-  static const char *const marks[] = {"|", "=", NULL};
   const long n = c->statement.inputs;
   long levels = 0, standard = -1;
   for (const char *at = c->cursor; *at; at++) levels += *at == '|' || *at == '=';
@@ -13,15 +12,15 @@ static void declare_point(struct checker *c) {
   *point = (struct point){.levels = levels ? levels : 1};
   point->x = numbers_new(c, point->levels * n);
   for (long level = 0; level < point->levels; level++) {
-    const int mark = levels ? take_one_of(c, marks) : 1;
-    REQUIRE(c, mark == 0 || (mark == 1 && standard < 0),
-            "each level starts with |, and one with =");
-    if (mark == 1) standard = level;
+    if (!levels || (standard < 0 && take(c, "=")))
+      standard = level;
+    else
+      REQUIRE(c, take(c, "|"), "one level must start with =, and the others with |");
     for (long i = 0; i < n; i++) read_rational(c, point->x[level * n + i]);
   }
   REQUIRE(c, standard >= 0, "one level must start with =");
   point->standard = standard;
-  REQUIRE(c, find_labels(&c->statement, point), "this point is not in the input set");
+  REQUIRE(c, find_labels(&c->statement, point), "the problem specifies nothing at this point");
   /* In a decision list, the outputs after the winner are not asked. */
   if (c->list) point->labels.off &= point->labels.on - 1;
 }
@@ -109,15 +108,16 @@ static void check_hints(struct checker *c) {
 
 /* Checks and stores one clause, and returns whether it is the empty one. */
 static bool check_clause(struct checker *c, const struct plan *plan) {
+  enum { HINTS, FARKAS, AGREEMENT };
   static const char *const rules[] = {"r", "f", "a", NULL};
   const int rule = take_one_of(c, rules);
   REQUIRE(c, rule >= 0, "'%.40s' comes before this case is refuted", read_word(c));
   const long slot = read_index(c, "a slot", c->slots.size + 1), trail = c->trail.size;
   if (!deny_clause(c))
     while (!at_line_end(c)) read_word(c); /* the assumptions imply it */
-  else if (rule == 0)
+  else if (rule == HINTS)
     check_hints(c);
-  else if (rule == 1)
+  else if (rule == FARKAS)
     check_farkas(c, plan);
   else
     check_agreement(c, plan);

@@ -99,7 +99,8 @@ static void check_earlier_gate(struct checker *c, const struct plan *plan, const
   mpq_set_ui(*sum->least, 0, 1);
   mpq_set_ui(*sum->most, 0, 1);
   long standard = 0;
-  for (const struct term *term = c->terms.at; term < c->terms.at + sum->terms; term++) {
+  for (long t = 0; t < sum->terms; t++) {
+    const struct term *term = &c->terms.at[t];
     if (term->level != c->points.at[term->point].standard) continue;
     standard++;
     const int value = gate_value(c, plan, earlier, term->point), sign = mpq_sgn(term->multiplier);
@@ -116,13 +117,16 @@ static void check_earlier_gate(struct checker *c, const struct plan *plan, const
           "the weight on gate %ld does not cancel", earlier + 1);
 }
 
-/* If terms that are all at least 0 add up to at most 0, each is 0. Returns whether that is absurd.
- */
+/* Terms of at least 0 that add up to at most 0 are all 0. Returns whether that is absurd. */
 static bool check_step(struct checker *c, const struct plan *plan, long gate) {
   const long n = c->statement.inputs;
   mpq_t *numbers = scratch(c, n + 4);
-  struct sum sum = {
-      gate, 0, numbers, numbers + n, numbers + n + 1, numbers + n + 2, numbers + n + 3, false};
+  struct sum sum = {.gate = gate,
+                    .inputs = numbers,
+                    .bias = numbers + n,
+                    .least = numbers + n + 1,
+                    .most = numbers + n + 2,
+                    .one = numbers + n + 3};
   mpq_set_ui(*sum.one, 1, 1);
   read_step(c, plan, &sum);
   const bool reads_inputs = !c->statement.layered || plan->layer[gate] == 1;
@@ -131,9 +135,9 @@ static bool check_step(struct checker *c, const struct plan *plan, long gate) {
   REQUIRE(c, mpq_sgn(*sum.bias) == 0, "the threshold does not cancel");
   for (long h = 0; h < gate; h++)
     if (gate_reads(c, plan, gate, h)) check_earlier_gate(c, plan, &sum, h);
-  for (const struct term *term = c->terms.at; term < c->terms.at + sum.terms; term++) {
-    struct point *point = &c->points.at[term->point];
-    if (!sum.strict && point->zeros == term->level) point->zeros++;
+  for (long t = 0; t < sum.terms && !sum.strict; t++) {
+    struct point *point = &c->points.at[c->terms.at[t].point];
+    if (point->zeros == c->terms.at[t].level) point->zeros++;
   }
   return sum.strict;
 }

@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ACCEPTED, REJECTED, BAD_USAGE };
@@ -13,7 +14,7 @@ static const char usage[] =
     "  -h, --help     Show this text\n"
     "  --version      Print the version\n\n"
     "With - as PROOF it reads standard input, so a compressed proof can be piped in.\n"
-    "Exit codes: 0 accepted, 1 rejected, 2 bad usage or a file that cannot be opened.\n";
+    "Exit codes: 0 accepted, 1 rejected, 2 bad usage or a file that cannot be read.\n";
 
 static FILE *open_file(const char *path) {
   FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "r");
@@ -23,19 +24,35 @@ static FILE *open_file(const char *path) {
 
 static int check(const char *proof_path, const char *table_path) {
   FILE *proof = open_file(proof_path), *table = table_path ? open_file(table_path) : NULL;
-  if (!proof || (table_path && !table)) return BAD_USAGE;
-  struct checker *c = checker_new();
-  const bool accepted = checker_run(c, proof, proof_path, table, table_path);
-  if (accepted) {
-    fputs("accepted: ", stdout);
-    describe(&c->statement, stdout);
-    if (table) printf("The proof's table is the one in %s.\n", table_path);
-  } else {
-    printf("rejected: %s\n", c->reason);
+  struct checker c = {0};
+  int code = BAD_USAGE;
+  if (proof && (table || !table_path))
+    code = checker_run(&c, proof, proof_path, table, table_path) ? ACCEPTED : REJECTED;
+  if (code == REJECTED && ferror(c.file)) {
+    fprintf(stderr, "wta-check: %s\n", c.reason);
+    code = BAD_USAGE;
   }
-  checker_free(c);
-  return accepted ? ACCEPTED : REJECTED;
+  if (code == REJECTED) printf("rejected: %s\n", c.reason);
+  if (code == ACCEPTED) {
+    fputs("accepted: ", stdout);
+    describe(&c.statement, table_path, stdout);
+  }
+  checker_clear(&c);
+  if (proof) fclose(proof);
+  if (table && table != proof) fclose(table);
+  return code;
 }
+
+/* GMP's own allocator would abort. */
+static void *reallocate(void *block, size_t old_size, size_t size) {
+  (void)old_size;
+  void *larger = realloc(block, size);
+  if (larger) return larger;
+  puts("rejected: out of memory");
+  exit(REJECTED);
+}
+
+static void *allocate(size_t size) { return reallocate(NULL, 0, size); }
 
 static int run(int argc, char **argv) {
   const char *proof = NULL, *table = NULL;
@@ -60,6 +77,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+  mp_set_memory_functions(allocate, reallocate, NULL);
   const int code = run(argc, argv);
   if (fflush(stdout) == 0) return code;
   fprintf(stderr, "wta-check: standard output: cannot write: %s\n", strerror(errno));

@@ -61,7 +61,7 @@ void read_statement(struct checker *c) {
   struct statement *s = &c->statement;
   next_line(c);
   expect(c, "wta-proof");
-  read_integer(c, "a version of the format", 1, 1);
+  REQUIRE(c, take(c, "1"), "this checker knows version 1 of the format, not '%.40s'", read_word(c));
   next_line(c);
   if (take(c, "table")) {
     read_table(c);
@@ -130,11 +130,11 @@ bool find_labels(const struct statement *s, struct point *point) {
 
 static const char *plural(long count) { return count == 1 ? "" : "s"; }
 
-void describe(const struct statement *s, FILE *stream) {
-  fprintf(stream, "%s %sthreshold circuit", s->depth == 1 && s->needs > s->outputs ? "no" : "every",
-          s->layered ? "layered " : "");
-  if (s->depth) fprintf(stream, " of depth at most %ld", s->depth);
+void describe(const struct statement *s, const char *table_name, FILE *stream) {
+  /* At depth 1, a gate that is no output can be dropped. */
   const bool never = s->depth == 1 && s->needs > s->outputs;
+  fprintf(stream, "%s %sthreshold circuit", never ? "no" : "every", s->layered ? "layered " : "");
+  if (s->depth) fprintf(stream, " of depth at most %ld", s->depth);
   fputs(never ? " computes " : " that computes ", stream);
   if (s->domain == TABLE) {
     fprintf(stream, "the proof's table of %ld row%s, %ld input%s and %ld output%s", s->rows.size,
@@ -151,8 +151,9 @@ void describe(const struct statement *s, FILE *stream) {
     fprintf(stream, "The proof's circuit is right on every input, so the minimum is exactly %ld.\n",
             s->needs);
   else if (s->has_circuit)
-    fputs(
-        "The proof also holds a circuit of that size. That it is right on all of these infinitely "
-        "many inputs is not part of the proof.\n",
-        stream);
+    fputs("The proof also holds a circuit of that size, but does not show that it is right.\n",
+          stream);
+  if (table_name)
+    fprintf(stream, "The proof's table is the one in %s, with the last %ld column%s as output%s.\n",
+            table_name, s->outputs, plural(s->outputs), plural(s->outputs));
 }

@@ -19,8 +19,7 @@ static bool keeps_winners(const struct statement *s, set placed, const struct va
   return v->atom == ORDER;
 }
 
-/* ORDER swaps two inputs. MIRROR also reflects them: each becomes min(a) + max(b) less the other.
- */
+/* ORDER swaps two inputs. Under MIRROR each becomes min(a) + max(b) less the other. */
 static bool keeps_table(struct checker *c, set placed, const struct variable *v) {
   const struct statement *s = &c->statement;
   mpq_t *image = scratch(c, s->inputs + 2), *centre = image + s->inputs, *most = centre + 1;
@@ -58,14 +57,15 @@ static void check_symmetry(struct checker *c, const struct plan *plan, const str
 }
 
 void assume_symmetries(struct checker *c, const struct plan *plan) {
+  enum { POLARITY, SYMMETRY };
   static const char *const rules[] = {"polarity", "symmetry", NULL};
   set fixed = 0;
   long gate = -1;
   for (int rule = 0; (rule = take_one_of(c, rules)) >= 0; next_line(c)) {
     const int variable = declare_variable(c, plan);
     REQUIRE(c, variable, "expected an atom");
-    if (rule == 0) check_polarity(c, plan, &c->variables.at[variable - 1], &fixed);
-    if (rule == 1) check_symmetry(c, plan, &c->variables.at[variable - 1], &gate);
+    if (rule == POLARITY) check_polarity(c, plan, &c->variables.at[variable - 1], &fixed);
+    if (rule == SYMMETRY) check_symmetry(c, plan, &c->variables.at[variable - 1], &gate);
     make_true(c, variable);
   }
 }

@@ -7,51 +7,54 @@
 
 #define PLAIN "; 'wta convert --to csv' writes any table in the plain form"
 
-/* An integer, a fraction, or a decimal with an optional exponent. */
-static void read_decimal(struct checker *c, mpq_t value) {
-  char *word = read_word(c), *exponent = strpbrk(word, "eE"), *end = NULL;
-  long power = exponent ? strtol(exponent + 1, &end, 10) : 0;
-  REQUIRE(c,
-          !exponent ||
-              (end > exponent + 1 && !*end && -MAX_EXPONENT <= power && power <= MAX_EXPONENT),
-          "'%.40s' is not a number" PLAIN, word);
-  if (exponent) *exponent = '\0';
-  char *dot = strchr(word, '.');
-  if (dot) {
-    power -= (long)strlen(dot + 1);
-    memmove(dot, dot + 1, strlen(dot));
-  }
-  REQUIRE(c,
-          !((dot || exponent) && strchr(word, '/')) &&
-              mpq_set_str(value, word + (*word == '+'), 10) == 0 && mpz_sgn(mpq_denref(value)) > 0,
-          "'%.40s' is not a number" PLAIN, word);
-  mpz_ptr scaled = power < 0 ? mpq_denref(value) : mpq_numref(value);
+/* An integer, a fraction, or a decimal with an optional exponent. Changes the word. */
+static bool parse_decimal(char *word, mpq_t value) {
+  if (parse_rational(word, value)) return true;
+  char *dot = word + (*word == '-' || *word == '+');
+  dot += strspn(dot, DIGITS);
+  const long places = *dot == '.' ? (long)strspn(dot + 1, DIGITS) : 0;
+  char *exponent = dot + (*dot == '.') + places, *end = exponent;
+  const long written = *exponent == 'e' || *exponent == 'E' ? strtol(exponent + 1, &end, 10) : 0;
+  if (*end || end == exponent + 1 || written < -MAX_EXPONENT || written > MAX_EXPONENT)
+    return false;
+  memmove(dot, dot + 1, places);
+  dot[places] = '\0';
+  if (!parse_rational(word + (*word == '+'), value)) return false;
+
+  mpz_ptr scaled = written < places ? mpq_denref(value) : mpq_numref(value);
   mpz_t scale;
   mpz_init(scale);
-  mpz_ui_pow_ui(scale, 10, labs(power));
+  mpz_ui_pow_ui(scale, 10, labs(written - places));
   mpz_mul(scaled, scaled, scale);
   mpz_clear(scale);
   mpq_canonicalize(value);
+  return true;
+}
+
+/* The one word of the next cell. `rest` moves past the cell, and is NULL after the last. */
+static char *read_cell(struct checker *c, char **rest) {
+  REQUIRE(c, *rest, "the row has fewer columns than the proof's table" PLAIN);
+  c->cursor = strsep(rest, ",");
+  REQUIRE(c, !at_line_end(c), "a cell is empty" PLAIN);
+  char *word = read_word(c);
+  REQUIRE(c, at_line_end(c), "a cell holds two words" PLAIN);
+  return word;
 }
 
 static void compare_row(struct checker *c) {
-  static const char *const words[] = {"0", "1", "-", NULL};
   const struct statement *s = &c->statement;
-  long commas = 0;
-  for (char *comma = c->line; (comma = strchr(comma, ',')); commas++) *comma = ' ';
-  if (at_line_end(c)) return;
-  REQUIRE(c, commas + 1 == s->inputs + s->outputs,
-          "the row has %ld columns, and the proof's table %ld" PLAIN, commas + 1,
-          s->inputs + s->outputs);
+  char *rest = c->line;
+  if (!rest[strspn(rest, ", \t\r\n")]) return;
   mpq_t *x = scratch(c, s->inputs + 1);
-  for (long i = 0; i < s->inputs; i++) read_decimal(c, x[i]);
+  for (long i = 0; i < s->inputs; i++)
+    REQUIRE(c, parse_decimal(read_cell(c, &rest), x[i]), "input %ld is not a number" PLAIN, i + 1);
   struct labels labels = {0};
   for (long o = 0; o < s->outputs; o++) {
-    const int label = take_one_of(c, words);
-    REQUIRE(c, label >= 0, "output %ld is none of 0, 1 and -" PLAIN, o + 1);
-    if (label < 2) *(label ? &labels.on : &labels.off) |= only(o);
+    const char *label = read_cell(c, &rest);
+    REQUIRE(c, strchr("01-", *label) && !label[1], "output %ld is none of 0, 1 and -" PLAIN, o + 1);
+    if (*label != '-') *(*label == '1' ? &labels.on : &labels.off) |= only(o);
   }
-  REQUIRE(c, at_line_end(c), "a cell holds two words" PLAIN);
+  REQUIRE(c, !rest, "the row has more columns than the proof's table" PLAIN);
   if (!labels.on && !labels.off) return;
   struct row *row = find_row(s, x);
   REQUIRE(c, row && !(labels.on & ~row->labels.on) && !(labels.off & ~row->labels.off),
@@ -62,10 +65,14 @@ static void compare_row(struct checker *c) {
 
 void compare_table(struct checker *c) {
   const struct statement *s = &c->statement;
-  REQUIRE(c, try_next_line(c), "the table has no header");
+  /* A row that was taken for the header would go unchecked. It may follow a byte order mark. */
+  REQUIRE(c, try_next_line(c) && c->line[strspn(c->line, DIGITS "+-./eE, \t\r\n\xEF\xBB\xBF")],
+          "the table has no header" PLAIN);
   REQUIRE(c, s->domain == TABLE, "the proof is not about a table");
   while (try_next_line(c)) compare_row(c);
-  for (const struct row *row = s->rows.at; row < s->rows.at + s->rows.size; row++)
+  for (long r = 0; r < s->rows.size; r++) {
+    const struct row *row = &s->rows.at[r];
     REQUIRE(c, row->confirmed.on == row->labels.on && row->confirmed.off == row->labels.off,
             "the proof's table specifies something that this file does not");
+  }
 }

@@ -32,11 +32,15 @@ void next_line(struct checker *c) {
   REQUIRE(c, try_next_line(c), first ? "the proof is empty" : "the proof is cut off");
 }
 
-bool take(struct checker *c, const char *word) {
+bool comes_next(struct checker *c, const char *word) {
   if (at_line_end(c) || *c->cursor != *word) return false;
   const size_t length = strlen(word);
-  if (strncmp(c->cursor, word, length) != 0 || !ends_word(c->cursor[length])) return false;
-  c->cursor += length;
+  return strncmp(c->cursor, word, length) == 0 && ends_word(c->cursor[length]);
+}
+
+bool take(struct checker *c, const char *word) {
+  if (!comes_next(c, word)) return false;
+  c->cursor += strlen(word);
   return true;
 }
 
@@ -83,6 +87,16 @@ long read_index(struct checker *c, const char *what, long count) {
   return read_integer(c, what, 1, count) - 1;
 }
 
+bool parse_rational(const char *word, mpq_t value) {
+  const char *digits = word + (*word == '-');
+  /* GMP would skip white space, and take a denominator of 0. */
+  if (digits[strspn(digits, DIGITS "/")] || mpq_set_str(value, word, 10) != 0 ||
+      mpz_sgn(mpq_denref(value)) == 0)
+    return false;
+  mpq_canonicalize(value);
+  return true;
+}
+
 void read_rational(struct checker *c, mpq_t value) {
   long small = 0;
   if (take_integer(c, &small)) {
@@ -90,7 +104,5 @@ void read_rational(struct checker *c, mpq_t value) {
     return;
   }
   const char *word = read_word(c);
-  REQUIRE(c, mpq_set_str(value, word, 10) == 0 && mpz_sgn(mpq_denref(value)) > 0,
-          "expected a number, not '%.40s'", word);
-  mpq_canonicalize(value);
+  REQUIRE(c, parse_rational(word, value), "expected a number, not '%.40s'", word);
 }
