@@ -27,9 +27,8 @@ static void declare_point(struct checker *c) {
 
 /* Where the variable of a value or a sign is looked up. */
 static int *home_of(struct checker *c, const struct variable *v) {
-  return v->atom == VALUE  ? &c->points.at[v->a].variable[v->gate]
-         : v->atom == SIGN ? &c->sign_variable[v->gate][v->a]
-                           : NULL;
+  return v->atom == VALUE ? &c->points.at[v->a].variable[v->gate]
+                          : &c->sign_variable[v->gate][v->a];
 }
 
 int declare_variable(struct checker *c, const struct plan *plan) {
@@ -41,11 +40,10 @@ int declare_variable(struct checker *c, const struct plan *plan) {
   const long count = atom == SIGN ? v.gate : atom >= ORDER ? c->statement.inputs : c->points.size;
   v.a = read_index(c, what, count);
   if (atom >= AGREE) v.b = read_index(c, what, count);
-  int *home = home_of(c, &v);
-  REQUIRE(c, !home || !*home, "this atom has a variable already");
+  REQUIRE(c, atom >= AGREE || !*home_of(c, &v), "this atom has a variable already");
   REQUIRE(c, c->variables.size < INT32_MAX, "there are too many variables");
   *APPEND(c, c->variables) = v;
-  if (home) *home = (int)c->variables.size;
+  if (atom < AGREE) *home_of(c, &v) = (int)c->variables.size;
   return (int)c->variables.size;
 }
 
@@ -62,8 +60,8 @@ void make_true(struct checker *c, int literal) {
 void forget(struct checker *c, long points, long variables, long trail) {
   while (c->trail.size > trail) c->variables.at[abs(c->trail.at[--c->trail.size]) - 1].value = 0;
   while (c->variables.size > variables) {
-    int *home = home_of(c, &c->variables.at[--c->variables.size]);
-    if (home) *home = 0;
+    const struct variable *v = &c->variables.at[--c->variables.size];
+    if (v->atom < AGREE) *home_of(c, v) = 0;
   }
   while (c->points.size > points) {
     const struct point *point = &c->points.at[--c->points.size];

@@ -153,7 +153,8 @@ void describe(const struct statement *s, const char *table_name, FILE *stream) {
   else if (s->has_circuit)
     fputs("The proof also holds a circuit of that size, but does not show that it is right.\n",
           stream);
-  if (table_name)
-    fprintf(stream, "The proof's table is the one in %s, with the last %ld column%s as output%s.\n",
-            table_name, s->outputs, plural(s->outputs), plural(s->outputs));
+  if (!table_name) return;
+  fprintf(stream, "The proof's table is the one in %s, with the last ", table_name);
+  if (s->outputs == 1) fputs("column as the output.\n", stream);
+  if (s->outputs > 1) fprintf(stream, "%ld columns as outputs.\n", s->outputs);
 }
