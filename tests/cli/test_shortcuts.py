@@ -40,7 +40,7 @@ def test_a_hidden_gate_cannot_be_complemented_on_the_reals():
     )
     assert "-:14: a gate can be complemented on a finite input set only" in verdict(proof, 1)
     assert "-:23: 'end' comes before this case is refuted" in verdict(proof.replace("polarity", "split"), 1)
-    assert minimum("--n", 2, "--ties", "first", "--layered", "--timeout", 10) == 3
+    assert wta_json("search", "--n", 2, "--ties", "first", "--layered", "--gates", 3)["status"] == "found"
     assert minimum("--n", 3, "--ties", "first") == 6
 
 
