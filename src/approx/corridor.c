@@ -5,7 +5,7 @@
 enum { WARP_STEPS = 4096, CHALLENGERS = 200, CLIMBERS = 24, CLIMB_STEPS = 60 };
 
 static double unwarp(const struct corridor *corridor, double value) {
-  if (value <= 0 || value >= 1) return value <= 0 ? -INFINITY : INFINITY;
+  if (value < 0 || value > 1) return value < 0 ? -INFINITY : INFINITY;
   size_t at = 0;
   for (size_t size = WARP_STEPS / 2; size; size /= 2)
     if (corridor->warped[at + size] <= value) at += size;

@@ -172,6 +172,10 @@ def test_a_mutated_circuit_is_refuted_with_a_point(text, function):
     assert refuted >= 20
 
 
+def test_an_output_of_exactly_0_or_1_is_avoided_where_it_is_exactly_eps_away():
+    assert wta_json("approx", "--function", "x y", "--eps", "1")["sums"] <= 3
+
+
 def test_an_error_of_exactly_eps_is_not_certified():
     Path("f.tc").write_text("inputs z\ns = z\nt = 1/2\nr = softwta 1 linear (t, s)\noutputs r.2\n")
     check = ["approx", "--function", "z", "--check", "f.tc", "--eps"]

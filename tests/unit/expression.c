@@ -143,7 +143,7 @@ static void both_enclosures_hold_what_libm_computes(void **state) {
   for (int trial = 0; trial < 20000; trial++) {
     double t[POINTS][2], points[POINTS][2];
     for (int i = 0; i < 2; i++) {
-      const slong at = g_rand_int_range(random, -8, 9) << 10,
+      const slong at = g_rand_int_range(random, -8, 9) * 1024,
                   size = 1 << g_rand_int_range(random, 0, 14);
       arb_set_d(&middle[i], (double)at / 4096);
       arb_set_d(&radius[i], (double)size / 4096);
