@@ -8,7 +8,7 @@ WTA_BEGIN_DECLS
 
 /* Points times weights, in an SMT-LIB file; that is a few gigabytes. The limits of search.h hold
  * too. */
-#define WTA_MAX_ENCODED_TERMS 100000000L
+#define WTA_MAX_ENCODED_TERMS 100000000
 
 /* The whole question in linear real arithmetic, with no reduction. On the reals and the box it asks
  * about limit inputs, so that only "unsat" is conclusive. Fails with WTA_ERROR_STOPPED if the

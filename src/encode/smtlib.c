@@ -147,7 +147,7 @@ static bool write_question(const struct question *question, size_t gates,
   const size_t points = count_points(question);
   if (points * gates * (e.inputs + gates) > WTA_MAX_ENCODED_TERMS)
     return REFUSE(error,
-                  "%zu gates on %zu points make more than %ld terms, which is the limit; "
+                  "%zu gates on %zu points make more than %d terms, which is the limit; "
                   "try --format dimacs",
                   gates, points, WTA_MAX_ENCODED_TERMS);
   write_heading(problem, gates, ';', stream);

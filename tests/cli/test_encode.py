@@ -72,15 +72,15 @@ def test_a_model_of_the_smtlib_file_is_a_circuit():
     wta("verify", "-", *arguments, stdin="\n".join([*lines, "outputs " + " ".join(outputs)]))
 
 
-@pytest.mark.parametrize(("options", "gates"), [("--n 4 --inputs box", 6), ("--n 5 --inputs grid:5", 7)])
+@pytest.mark.parametrize(("options", "gates"), [("--n 4 --inputs box", 6), ("--n 4 --inputs grid:8", 6)])
 def test_the_cnf_names_each_variable_and_is_unsatisfiable_only_by_its_lemmas(options, gates):
     cnf = dimacs(options.split(), gates)
     assert cadical_says(cnf) == "unsat"
     comments, variables, clauses = re.fullmatch(r"(.*)p cnf (\d+) \d+\n(.*)", cnf, re.DOTALL).groups()
     legend = dict(re.findall(r"^c (\d+): (.*)$", comments, re.MULTILINE))
     assert list(map(int, legend)) == list(range(1, int(variables) + 1))
-    first = next(number for number, meaning in legend.items() if meaning.startswith("the case"))
-    others = [clause for clause in clauses.splitlines() if f"-{first}" not in clause.split()]
+    last = [number for number, meaning in legend.items() if meaning.startswith(("the case", "the cube"))][-1]
+    others = [clause for clause in clauses.splitlines() if f"-{last}" not in clause.split()]
     assert cadical_says("\n".join([f"p cnf {variables} {len(others)}", *others, ""])) == "sat"
 
 
