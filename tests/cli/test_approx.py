@@ -173,7 +173,8 @@ def test_a_mutated_circuit_is_refuted_with_a_point(text, function):
 
 
 def test_an_output_of_exactly_0_or_1_is_avoided_where_it_is_exactly_eps_away():
-    assert wta_json("approx", "--function", "x y", "--eps", "1")["sums"] <= 3
+    wta("approx", "--function", "x y", "--eps", "1", "-o", "f.tc")
+    assert Circuit().largest_error(lambda x, y: x * y, [(0, 1), (0, 1)], 2000) < 1
 
 
 def test_an_error_of_exactly_eps_is_not_certified():
