@@ -5,8 +5,8 @@
  * 1, or the edge of a square root's domain, along a whole curve. The error bound relies on neither,
  * so each stops after a fixed number of boxes. */
 #include "approx/target.h"
-#include "io/number.h"
 #include "model/interval.h"
+#include "model/number.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "approx/target.h"
 
-#include "io/number.h"
+#include "model/number.h"
 
 #include <math.h>
 

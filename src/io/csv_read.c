@@ -1,8 +1,8 @@
 /* Tables and points from CSV: which columns are inputs and outputs, and what their cells mean. */
 #include "io/columns.h"
-#include "io/number.h"
 #include "io/readers.h"
 #include "io/sheet.h"
+#include "model/number.h"
 
 /* How the file has used '.' or ',' in numbers. 1,234 may be a thousand or about one. */
 struct mark {

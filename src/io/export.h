@@ -1,9 +1,9 @@
 /* What the writers of circuits share. */
 #pragma once
 
-#include "io/number.h"
 #include "model/circuit.h"
 #include "model/names.h"
+#include "model/number.h"
 #include "wta/formats.h"
 
 /* Writes `line` and a newline, and empties it. */

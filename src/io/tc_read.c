@@ -7,9 +7,9 @@
  * where a SUM is terms between signs, and a term is a product of numbers and at most one signal.
  * Nothing nests. Commas may stand between the items of a list. */
 #include "io/netlist.h"
-#include "io/number.h"
 #include "io/readers.h"
 #include "model/names.h"
+#include "model/number.h"
 #include "wta/limits.h"
 
 struct reader {

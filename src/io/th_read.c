@@ -4,8 +4,8 @@
  * The format puts a one-input buffer before each output. A buffer that copies a gate is no gate of
  * the circuit: it only gives that gate its name. So sizes and depths survive a round trip. */
 #include "io/netlist.h"
-#include "io/number.h"
 #include "io/readers.h"
+#include "model/number.h"
 
 struct word {
   char *at;

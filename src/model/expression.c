@@ -7,7 +7,7 @@
  * Each rule leaves its value as the last step. The descent is bounded by WTA_MAX_NESTING. */
 #include "model/expression.h"
 
-#include "io/number.h"
+#include "model/number.h"
 
 struct parser {
   const char *text, *at;

@@ -1,7 +1,7 @@
 #include "model/warp.h"
 
-#include "io/number.h"
 #include "model/interval.h"
+#include "model/number.h"
 
 #include <flint/fmpz_poly.h>
 #include <flint/fmpz_poly_factor.h>

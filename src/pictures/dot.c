@@ -2,8 +2,8 @@
  * inside labels. */
 #include "wta/pictures.h"
 
-#include "io/number.h"
 #include "model/circuit.h"
+#include "model/number.h"
 #include "pictures/label.h"
 
 #include <flint/arf.h>

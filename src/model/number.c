@@ -1,4 +1,4 @@
-#include "io/number.h"
+#include "model/number.h"
 
 #include "wta/formats.h"
 #include "wta/limits.h"
