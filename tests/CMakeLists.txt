@@ -12,4 +12,4 @@ foreach(source IN LISTS unit_sources)
   add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-include(fuzz/Fuzzers.cmake OPTIONAL)
+include(fuzz/Fuzzers.cmake)

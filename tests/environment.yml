@@ -5,6 +5,7 @@ channels:
 dependencies:
   - cadical=3.0
   - fish
+  - graphviz
   - iverilog
   - mypy
   - parallel

@@ -96,6 +96,11 @@ def test_each_header_compiles_on_its_own(prefix, compiler, language):
     run(compiler, "-Wall", "-Wextra", "-fsyntax-only", *flags, "-x", language, *(header.stem for header in headers))
 
 
+def test_the_umbrella_header_includes_all_the_others():
+    included = re.findall(r'#include "(.*)"', (ROOT / "include/wta/wta.h").read_text())
+    assert {*included, "wta.h"} == {header.name for header in ROOT.glob("include/wta/*.h")}
+
+
 def test_the_manual_has_every_command_with_its_options(prefix):
     page = run("groff", "-man", "-ww", "-Tascii", "-P-cbou", prefix / "share/man/man1/wta.1")
     sections = dict(re.findall(r"^   (?:wta )?([\w-]+) (.*?)(?=^ {0,3}\S)", page, re.MULTILINE | re.DOTALL))
