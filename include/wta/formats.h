@@ -13,6 +13,8 @@ enum {
   /* The nodes stay in the order of the file, and may read themselves and later ones. Without it
    * they are put in feedforward order, and a cycle is refused. */
   WTA_ALLOW_CYCLES = 1 << 0,
+  /* With WTA_ALLOW_CYCLES: a circuit that has no cycle is put in feedforward order all the same. */
+  WTA_PREFER_FEEDFORWARD = 1 << 1,
 };
 
 /* From .tc or .th text. */
@@ -60,7 +62,7 @@ void wta_table_align(struct wta_table *table, const struct wta_circuit *circuit)
 void wta_table_write(const struct wta_table *table, FILE *stream);
 
 /* Reads a file of any format, and sets one of `circuit` and `table`, and the other to NULL. */
-bool wta_file_read(const char *path, const struct wta_columns *columns,
+bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *columns,
                    struct wta_circuit **circuit, struct wta_table **table, struct wta_error *error);
 
 /* Inputs for `circuit`, from CSV with or without a header: a table with no outputs, which has a row

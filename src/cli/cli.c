@@ -47,7 +47,8 @@ bool parse_input_set(const char *text, struct wta_input_set *set) {
     *set = (struct wta_input_set){.kind = WTA_GRID};
     return parse_count("--inputs grid:M", text + 5, 1, INT64_MAX, &set->values);
   }
-  report_usage("--inputs: '%s' is not an input set; write reals, box, or grid:M with a number M",
+  report_usage("--inputs: '%s' is not an input set; write reals, box, boolean, grid:M with a "
+               "number M or, for compile and equal, integers",
                text);
   return false;
 }

@@ -18,6 +18,7 @@ enum {
 };
 
 struct invocation {
+  const struct command *command;
   char **files; /* as many as the command asks for */
   gboolean json;
   char *output;              /* NULL without -o; known to be writable otherwise */
@@ -32,6 +33,8 @@ struct command {
   int files, optional_files;   /* how many arguments that are not options */
   unsigned takes;              /* TAKES_* */
   const GOptionEntry *options; /* its own, or NULL */
+  /* The JSON keys that it adds to "status" if time runs out while its table is read, or NULL. */
+  const char *unread_json;
   enum exit_code (*run)(const struct invocation *invocation);
 };
 

@@ -82,6 +82,7 @@ static bool start_budget(void) {
 static enum exit_code run(const struct command *command, int argc, char **argv) {
   g_autofree char *program = g_strconcat("wta ", command->name, NULL);
   g_set_prgname(program);
+  invocation.command = command;
   g_autoptr(GOptionContext) context = options_of(command);
   g_autoptr(GError) refusal = NULL;
   if (!g_option_context_parse(context, &argc, &argv, &refusal))
@@ -106,6 +107,11 @@ static enum exit_code dispatch(int argc, char **argv) {
   if (argc < 2) {
     print_overview(stderr);
     return EXIT_BAD_INPUT;
+  }
+  if (argc == 3 && g_str_equal(argv[1], "help")) {
+    static char help[] = "--help";
+    argv[1] = argv[2];
+    argv[2] = help;
   }
   if (g_str_equal(argv[1], "--help") || g_str_equal(argv[1], "-h") ||
       g_str_equal(argv[1], "help")) {

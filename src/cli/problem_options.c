@@ -44,6 +44,7 @@ enum exit_code problem_from_options(const struct invocation *invocation,
 
   const enum exit_code read = table_from_options(invocation, table);
   if (read != EXIT_YES) return read;
+  if (*table && circuit) wta_table_align(*table, circuit);
   problem->table = *table;
   if (*table && (given.n || given.k || given.ties || given.inputs))
     return report_usage(

@@ -5,8 +5,9 @@
 
 extern const GOptionEntry wta_options[];
 
-/* Fills `problem` from the options, and checks it. `circuit`, if not NULL, supplies n. A table that
- * was read goes to `table`, for the caller to free. Anything but EXIT_YES has been reported. */
+/* Fills `problem` from the options, and checks it. `circuit`, if not NULL, supplies n, and the
+ * order of a table's columns that have its names. A table that was read goes to `table`, for the
+ * caller to free. Anything but EXIT_YES has been reported. */
 enum exit_code problem_from_options(const struct invocation *invocation,
                                     const struct wta_circuit *circuit, struct wta_problem *problem,
                                     struct wta_table **table);

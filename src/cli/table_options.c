@@ -41,6 +41,13 @@ static void name_columns(const struct wta_table *table) {
   fputc('\n', stderr);
 }
 
+static void print_unknown(const struct command *command) {
+  json_t *object = json_pack("{s:s}", "status", "unknown");
+  if (command->unread_json)
+    json_object_update_new(object, json_loads(command->unread_json, 0, NULL));
+  print_json(object);
+}
+
 bool table_is_given(void) { return given.table || given.hex || given.binary; }
 
 const struct wta_columns *table_columns(void) { return &given.columns; }
@@ -62,7 +69,7 @@ enum exit_code table_from_options(const struct invocation *invocation, struct wt
   }
   *table = wta_table_read(given.table, &given.columns, invocation->budget, &error);
   if (!*table && error.kind == WTA_ERROR_STOPPED && invocation->json)
-    print_json(json_pack("{s:s}", "status", "unknown"));
+    print_unknown(invocation->command);
   if (!*table) return report_error(&error);
   name_columns(*table);
   return EXIT_YES;

@@ -133,15 +133,22 @@ void wta_table_align(struct wta_table *table, const struct wta_circuit *circuit)
   table_reorder(table, (const size_t *)inputs->data, (const size_t *)outputs->data);
 }
 
-static bool is_numbered(const char *name, char letter) {
-  return g_ascii_tolower(name[0]) == letter && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+enum family family_of(const char *name) {
+  if (!*name || name[1 + strspn(name + 1, "0123456789")]) return NO_FAMILY;
+  switch (g_ascii_tolower(*name)) {
+  case 'x': return FAMILY_X;
+  case 'y': return name[1] ? FAMILY_Y : LONE_Y;
+  case 'b': return name[1] ? FAMILY_B : NO_FAMILY;
+  default: return NO_FAMILY;
+  }
 }
 
 size_t conventional_outputs(const char *const *names, size_t count) {
-  if (!count) return 0;
-  if (g_ascii_strcasecmp(names[count - 1], "y") == 0) return 1;
-  const char letter = is_numbered(names[count - 1], 'b') ? 'b' : 'y';
-  size_t outputs = 0;
-  while (outputs < count && is_numbered(names[count - 1 - outputs], letter)) outputs++;
-  return outputs;
+  const enum family family = count ? family_of(names[count - 1]) : NO_FAMILY;
+  if (family != FAMILY_B && family != FAMILY_Y) return family == LONE_Y;
+  size_t first = count;
+  while (first && family_of(names[first - 1]) == family) first--;
+  for (size_t c = 0; c < first; c++)
+    if (family_of(names[c]) == family && g_str_equal(names[c] + 1, "1")) return 0;
+  return count - first;
 }

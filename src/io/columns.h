@@ -25,5 +25,11 @@ typedef const char *port_name(const struct wta_circuit *circuit, size_t port);
 GArray *columns_named_like(const struct wta_circuit *circuit, port_name *name_of, size_t ports,
                            const char *const *names, size_t count);
 
-/* How many of the last names are outputs by convention: b1, b2, ... or y1, y2, ... or y. */
+/* Conventional names, in either case: x, x1, x2, ... for inputs; b1, b2, ... or y1, y2, ... or y
+ * for outputs. */
+enum family { NO_FAMILY, FAMILY_X, FAMILY_B, FAMILY_Y, LONE_Y };
+enum family family_of(const char *name);
+
+/* How many of the last names are outputs by convention. None where the family's first, b1 or y1,
+ * stands apart from them, since they are then only a part of it. */
 size_t conventional_outputs(const char *const *names, size_t count);

@@ -1,15 +1,8 @@
-/* Tables and points from CSV: which columns are inputs and outputs, and what their cells mean. */
+/* Tables and points from CSV: which columns are inputs and which are outputs. */
+#include "io/cell.h"
 #include "io/columns.h"
 #include "io/readers.h"
 #include "io/sheet.h"
-#include "model/number.h"
-
-/* How the file has used '.' or ',' in numbers. 1,234 may be a thousand or about one. */
-struct mark {
-  bool decimal;         /* some number can be read in no other way */
-  const char *doubtful; /* the first that can */
-  size_t line;
-};
 
 struct reader {
   struct source *source;
@@ -19,7 +12,7 @@ struct reader {
   GArray *columns;  /* where the columns that hold something are in the sheet */
   GPtrArray *names; /* of those; the choices below index these two */
   GArray *inputs, *outputs;
-  struct mark point, comma;
+  struct marks marks;
 };
 
 #define REFUSE_LINE(reader, line, ...)                                                             \
@@ -35,64 +28,6 @@ static const char *const *names_of(const struct reader *reader) {
 static const char *cell_at(const struct reader *reader, size_t row, size_t column) {
   return sheet_cell(&reader->sheet, sheet_row(&reader->sheet, row),
                     choice_at(reader->columns, column));
-}
-
-static void note_mark(struct mark *mark, const char *cell, const char *at, size_t line) {
-  const char *digits = cell + (*cell == '-' || *cell == '+');
-  const bool grouped = at > digits && at - digits <= 3 && *digits != '0' &&
-                       strspn(digits, "0123456789") == (size_t)(at - digits) &&
-                       strspn(at + 1, "0123456789") == 3 && !at[4];
-  if (!grouped) mark->decimal = true;
-  if (grouped && !mark->doubtful) *mark = (struct mark){mark->decimal, cell, line};
-}
-
-static bool parse_value(struct reader *reader, const char *cell, size_t line, fmpq *value) {
-  if (g_ascii_isdigit(cell[0]) && !cell[1]) {
-    fmpq_set_si(value, cell[0] - '0', 1);
-    return true;
-  }
-  const int word = label_of_word(cell);
-  if (word == WTA_DONT_CARE)
-    return REFUSE(reader->error, "only an output can be a don't-care; write a row for each value");
-  if (word >= 0) {
-    fmpq_set_si(value, word == WTA_ON, 1);
-    return true;
-  }
-  if (!*cell) return REFUSE(reader->error, "the cell is empty");
-  const char *point = strchr(cell, '.'), *comma = strchr(cell, ',');
-  if (point && !comma) note_mark(&reader->point, cell, point, line);
-  if (!comma || point || !looks_numeric(cell)) return number_parse(cell, value, reader->error);
-  note_mark(&reader->comma, cell, comma, line);
-  g_autofree char *pointed = g_strdelimit(g_strdup(cell), ",", '.');
-  return number_parse(pointed, value, reader->error);
-}
-
-/* Semicolons go with decimal commas, and other separators with decimal points. */
-static bool check_marks(struct reader *reader) {
-  const struct mark *marks[] = {&reader->point, &reader->comma};
-  const int customary = reader->sheet.separator == ';';
-  for (int m = 0; m < 2; m++)
-    if (marks[m]->doubtful && (marks[!m]->decimal || (!marks[m]->decimal && m != customary)))
-      return REFUSE_LINE(
-          reader, marks[m]->line,
-          "in '%s' the '%c' may mark decimals or thousands; add a 0 for decimals, or "
-          "save the file without thousands separators",
-          marks[m]->doubtful, ".,"[m]);
-  return true;
-}
-
-static bool parse_label(struct reader *reader, const char *cell, size_t line, uint8_t *label) {
-  if (label_of_word(cell) == WTA_DONT_CARE || (*cell && strchr("xX?*", *cell) && !cell[1])) {
-    *label = WTA_DONT_CARE;
-    return true;
-  }
-  if (!*cell) return REFUSE(reader->error, "the cell is empty; write 0, 1, or - for a don't-care");
-  g_auto(fmpq) value = RATIONAL(0);
-  if (!parse_value(reader, cell, line, &value) || !(fmpq_is_zero(&value) || fmpq_is_one(&value)))
-    return REFUSE(reader->error, "an output is 0, 1, or - for a don't-care, but this is '%.60s'",
-                  cell);
-  *label = fmpq_is_one(&value) ? WTA_ON : WTA_OFF;
-  return true;
 }
 
 /* Whether a column is empty or, being the first, numbers the rows as pandas and R do. */
@@ -164,13 +99,28 @@ static GArray *marked_outputs(struct reader *reader) {
   return marked;
 }
 
-static bool holds_only_labels(struct reader *reader, size_t column) {
-  struct reader quiet = *reader;
-  quiet.error = NULL;
+static bool is_label(const char *cell) {
   uint8_t label = 0;
+  return cell_label(cell, 0, &(struct marks){0}, &label, NULL);
+}
+
+static bool holds_only_labels(const struct reader *reader, size_t column) {
   for (size_t r = 0; r < rows_of(reader); r++)
-    if (!parse_label(&quiet, cell_at(reader, r, column), 0, &label)) return false;
+    if (!is_label(cell_at(reader, r, column))) return false;
   return true;
+}
+
+/* Whether a column may be an output that is written wrongly: most of its cells are labels, or it
+ * has two values, such as -1 and 1, or "pass" and "fail". */
+static bool resembles_output(const struct reader *reader, size_t column) {
+  g_autoptr(GHashTable) values = g_hash_table_new(g_str_hash, g_str_equal);
+  size_t labels = 0;
+  for (size_t r = 0; r < rows_of(reader); r++) {
+    const char *cell = cell_at(reader, r, column);
+    labels += is_label(cell);
+    if (*cell && g_hash_table_size(values) <= 2) g_hash_table_add(values, (void *)cell);
+  }
+  return g_hash_table_size(values) == 2 || 2 * labels > rows_of(reader);
 }
 
 static bool *membership(const struct reader *reader, const GArray *choice) {
@@ -198,19 +148,55 @@ static size_t overlap(const struct reader *reader, const GArray *part, const GAr
   return count;
 }
 
-/* The last column, if no other that is not known to be an input could be an output as well. */
-static bool guess_output(struct reader *reader) {
+/* The columns of `labelled` that are not named x1, x2, ..., if they are all of one family of
+ * outputs. So the b1 and b0 of "a1,a0,b1,b0,greater" are not taken. */
+static GArray *named_outputs(const struct reader *reader, const GArray *labelled) {
+  g_autoptr(GArray) outputs = choice_new();
+  enum family common = NO_FAMILY;
+  for (size_t i = 0; i < labelled->len; i++) {
+    const size_t column = choice_at(labelled, i);
+    const enum family family = family_of(names_of(reader)[column]);
+    if (family == FAMILY_X) continue;
+    if (family == NO_FAMILY || (outputs->len && family != common)) return NULL;
+    common = family;
+    g_array_append_val(outputs, column);
+  }
+  return outputs->len ? g_steal_pointer(&outputs) : NULL;
+}
+
+/* Whether the names, or a column further right, suggest other outputs than these. */
+static bool has_rival(const struct reader *reader, const GArray *outputs) {
+  g_autofree bool *input = membership(reader, reader->inputs),
+                  *output = membership(reader, outputs);
+  for (size_t c = 0; c < reader->width; c++) {
+    const enum family family = family_of(names_of(reader)[c]);
+    if (output[c] && family == FAMILY_X) return true;
+    if (output[c] || input[c] || family == FAMILY_X) continue;
+    if (family != NO_FAMILY || (c > choice_at(outputs, 0) && resembles_output(reader, c)))
+      return true;
+  }
+  return false;
+}
+
+/* Where the header marks no outputs: the last column, if no other could be one. Failing that, the
+ * columns that their names or their values leave no doubt about. */
+static bool guess_outputs(struct reader *reader) {
   const size_t last = reader->width - 1;
   g_autofree bool *input = membership(reader, reader->inputs);
-  for (size_t c = 0; c < last; c++)
-    if (!input[c] && holds_only_labels(reader, c))
-      return REFUSE(reader->error,
-                    "'%.60s' holds nothing but 0 and 1, so the outputs are not clear; name them "
-                    "with --outputs, or put them last as y1, y2, ...",
-                    names_of(reader)[c]);
-  reader->outputs = choice_new();
-  g_array_append_val(reader->outputs, last);
-  return true;
+  g_autoptr(GArray) labelled = choice_new();
+  for (size_t c = 0; c <= last && rows_of(reader); c++)
+    if (!input[c] && holds_only_labels(reader, c)) g_array_append_val(labelled, c);
+  if (!labelled->len || choice_at(labelled, 0) == last) {
+    reader->outputs = choice_new();
+    g_array_append_val(reader->outputs, last);
+    return true;
+  }
+  reader->outputs = labelled->len == 1 ? g_array_ref(labelled) : named_outputs(reader, labelled);
+  return (reader->outputs && !has_rival(reader, reader->outputs)) ||
+         REFUSE(reader->error,
+                "'%.60s' holds nothing but 0 and 1, so the outputs are not clear; name them "
+                "with --outputs, or put them last as y1, y2, ...",
+                names_of(reader)[choice_at(labelled, 0)]);
 }
 
 static bool choose(struct reader *reader, const char *list, GArray **choice) {
@@ -225,7 +211,7 @@ static bool choose_table_columns(struct reader *reader, const struct wta_columns
       !choose(reader, wanted->outputs, &reader->outputs))
     return false;
   if (!reader->outputs && marked->len) reader->outputs = g_array_ref(marked);
-  if (!reader->outputs && !guess_output(reader)) return false;
+  if (!reader->outputs && !guess_outputs(reader)) return false;
   /* Picking among marked outputs drops the others, rather than make inputs of them. */
   const bool picked = overlap(reader, reader->outputs, marked) == reader->outputs->len;
   if (!reader->inputs) reader->inputs = complement(reader, picked ? marked : reader->outputs);
@@ -237,6 +223,10 @@ static bool choose_table_columns(struct reader *reader, const struct wta_columns
 static bool choose_point_columns(struct reader *reader, const struct wta_circuit *circuit) {
   g_autoptr(GArray) marked = marked_outputs(reader);
   reader->outputs = choice_new();
+  if (!circuit) {
+    reader->inputs = complement(reader, NULL);
+    return true;
+  }
   if (reader->sheet.header.size)
     reader->inputs = columns_named_like(circuit, wta_circuit_input_name, circuit->inputs,
                                         names_of(reader), reader->width);
@@ -255,8 +245,8 @@ static bool parse_row(struct reader *reader, size_t row, fmpq *point, uint8_t *l
     const size_t column =
         i < inputs ? choice_at(reader->inputs, i) : choice_at(reader->outputs, i - inputs);
     const char *cell = cell_at(reader, row, column);
-    if (i < inputs ? parse_value(reader, cell, line, &point[i])
-                   : parse_label(reader, cell, line, &labels[i - inputs]))
+    if (i < inputs ? cell_value(cell, line, &reader->marks, &point[i], reader->error)
+                   : cell_label(cell, line, &reader->marks, &labels[i - inputs], reader->error))
       continue;
     error_prefix(reader->error, "column %.60s: ", names_of(reader)[column]);
     return false;
@@ -306,7 +296,9 @@ static struct wta_table *read_rows(struct reader *reader) {
            (read_row(reader, r, table, point, labels) ||
             source_locate(reader->source, NULL, reader->error));
   _fmpq_vec_clear(point, table->inputs + 1);
-  return read && check_marks(reader) ? g_steal_pointer(&table) : NULL;
+  read =
+      read && marks_check(&reader->marks, reader->sheet.separator, reader->source, reader->error);
+  return read ? g_steal_pointer(&table) : NULL;
 }
 
 static bool start(struct reader *reader, struct source *source, struct wta_error *error) {

@@ -1,8 +1,8 @@
 /* A table as CSV. Where bare names would not read back as the same columns, or a spreadsheet would
  * take one for a formula, the header tags them. */
+#include "io/cell.h"
 #include "io/columns.h"
 #include "io/export.h"
-#include "io/sheet.h"
 #include "model/table.h"
 
 static bool is_plain(const char *name) {

@@ -2,6 +2,7 @@
 #include "wta/formats.h"
 
 #include "io/readers.h"
+#include "wta/approx.h"
 
 struct format {
   const char *extension;
@@ -34,13 +35,26 @@ static const struct format *format_of(const struct source *source, int otherwise
   return &formats[otherwise];
 }
 
+/* A reader writes into its text, so this tries a copy. */
+static struct wta_circuit *try_feedforward(const struct format *format,
+                                           const struct source *source) {
+  g_auto(text_source) copy = {0};
+  return source_copy(&copy, source->text, strlen(source->text), source->name, NULL)
+             ? format->read_circuit(&copy, 0, NULL)
+             : NULL;
+}
+
 static struct wta_circuit *read_circuit(struct source *source, unsigned flags,
                                         struct wta_error *error) {
   const struct format *format = format_of(source, TC);
-  if (format->read_circuit) return format->read_circuit(source, flags, error);
-  error_set(error, WTA_ERROR_INPUT, "%s is a table, but a circuit is needed here (.tc or .th)",
-            source->name);
-  return NULL;
+  if (!format->read_circuit) {
+    error_set(error, WTA_ERROR_INPUT, "%s is a table, but a circuit is needed here (.tc or .th)",
+              source->name);
+    return NULL;
+  }
+  struct wta_circuit *sorted =
+      flags & WTA_PREFER_FEEDFORWARD ? try_feedforward(format, source) : NULL;
+  return sorted ? sorted : format->read_circuit(source, flags, error);
 }
 
 struct wta_circuit *wta_circuit_read(const char *path, unsigned flags, struct wta_error *error) {
@@ -82,7 +96,7 @@ struct wta_table *wta_table_parse(const char *text, size_t size, const char *nam
                                                      : NULL;
 }
 
-bool wta_file_read(const char *path, const struct wta_columns *columns,
+bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *columns,
                    struct wta_circuit **circuit, struct wta_table **table,
                    struct wta_error *error) {
   g_auto(text_source) text = {0};
@@ -94,7 +108,7 @@ bool wta_file_read(const char *path, const struct wta_columns *columns,
   else if (columns && (columns->inputs || columns->outputs))
     return REFUSE(error, "%s is a circuit, and only a table has columns to choose", text.name);
   else
-    *circuit = read_circuit(&text, 0, error);
+    *circuit = read_circuit(&text, flags, error);
   return *circuit || *table;
 }
 
@@ -102,4 +116,12 @@ struct wta_table *wta_points_read(const char *path, const struct wta_circuit *ci
                                   struct wta_error *error) {
   g_auto(text_source) text = {0};
   return source_read(&text, path, error) ? csv_read_points(&text, circuit, error) : NULL;
+}
+
+struct wta_table *wta_samples_read(const char *path, const struct wta_budget *budget,
+                                   struct wta_error *error) {
+  g_auto(text_source) text = {0};
+  if (!source_read(&text, path, error)) return NULL;
+  text.budget = budget;
+  return csv_read_points(&text, NULL, error);
 }

@@ -15,5 +15,6 @@ struct wta_table *truth_read(struct source *source, const struct wta_columns *co
                              struct wta_error *error);
 struct wta_table *csv_read(struct source *source, const struct wta_columns *columns,
                            struct wta_error *error);
+/* With a NULL circuit, every column is an input. */
 struct wta_table *csv_read_points(struct source *source, const struct wta_circuit *circuit,
                                   struct wta_error *error);

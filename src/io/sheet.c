@@ -1,28 +1,9 @@
 #include "io/sheet.h"
 
+#include "io/cell.h"
 #include "wta/limits.h"
-#include "wta/problem.h"
 
 enum { SAMPLE_LINES = 200 }; /* those on which the separators are tried */
-
-bool looks_numeric(const char *cell) {
-  cell += *cell == '-' || *cell == '+';
-  if (!g_ascii_isdigit(cell[*cell == '.' || *cell == ','])) return false;
-  const size_t size = strspn(cell, "0123456789.,/eE+-");
-  const char *comma = strchr(cell, ',');
-  return !cell[size] && (!comma || (g_ascii_isdigit(comma[1]) && !strchr(comma + 1, ',')));
-}
-
-int label_of_word(const char *cell) {
-  static const struct {
-    const char *word;
-    enum wta_label label;
-  } words[] = {
-      {"-", WTA_DONT_CARE}, {"true", WTA_ON}, {"false", WTA_OFF}, {"yes", WTA_ON}, {"no", WTA_OFF}};
-  for (size_t i = 0; i < G_N_ELEMENTS(words) && !g_ascii_isdigit(*cell); i++)
-    if (g_ascii_strcasecmp(cell, words[i].word) == 0) return words[i].label;
-  return -1;
-}
 
 struct scanner {
   char *at;

@@ -31,8 +31,3 @@ static inline const char *sheet_cell(const struct sheet *sheet, const struct rec
                                      size_t column) {
   return column < record->size ? sheet->cells->pdata[record->first + column] : "";
 }
-
-/* Whether a cell has the look of a number, with a decimal point or comma. */
-bool looks_numeric(const char *cell);
-/* The enum wta_label that a word such as TRUE, no or - stands for, or else -1. */
-int label_of_word(const char *cell);

@@ -131,6 +131,13 @@ def test_utf16_is_refused_with_the_cure():
     assert "save it as UTF-8" in wta("eval", "net.tc", "--at", "0,0", code=2).stderr
 
 
+def test_only_a_circuit_with_a_cycle_is_drawn_with_feedback():
+    text = "inputs x\ng = x + h >= 1\nh = {} >= 1\noutputs g\n"
+    assert wta("convert", "-", "--to", "dot", stdin=text.format("g")).stdout.count("style=dashed") == 1
+    assert "dashed" not in wta("convert", "-", "--to", "dot", stdin=text.format("x")).stdout
+    assert "cycle" in wta("convert", "-", "--to", "smtlib", stdin=text.format("g"), code=2).stderr
+
+
 def test_decimals_are_exact():
     text = "inputs a b c\ng = a + b - c >= 0\nh = c - a - b >= 0\noutputs g h\n"
     assert wta("eval", "-", "--at", "0.1,0.2,0.3", "--at", "-1e-30, 1, 1", stdin=text).stdout == "1 1\n0 1\n"

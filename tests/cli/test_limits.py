@@ -85,10 +85,18 @@ def test_a_chain_of_a_million_gates_written_backwards_needs_no_stack():
     assert capped("eval", "chain.tc", "--at", 1, memory=800 * MEGABYTE).stdout == "1 0\n"
 
 
-def test_reading_a_table_stops_when_the_time_is_up():
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        (["search"], {"lower": 0, "upper": None}),
+        (["verify", "net.tc"], {"counterexample": None}),
+        (["certify", "net.tc"], {"gates": None, "lower": None, "counterexample": None}),
+    ],
+)
+def test_reading_a_table_stops_when_the_time_is_up(command, keys):
     Path("net.tc").write_text(gate(1))
     Path("slow.pla").write_text(".i 20\n.o 1\n" + f"{'-' * 20} 1\n" * 900)
-    assert wta_json("verify", "net.tc", "--table", "slow.pla", "--timeout", 0.01, code=3) == {"status": "unknown"}
+    assert wta_json(*command, "--table", "slow.pla", "--timeout", 0.01, code=3) == {"status": "unknown", **keys}
 
 
 WRITERS = [
@@ -136,3 +144,10 @@ def test_the_docs_list_every_limit_with_its_value():
     assert set(values) == set(re.findall(r"#define (WTA_MAX_\w+)", headers))
     for name, value in re.findall(r"#define (WTA_MAX_\w+)[\s\\]+(\d+)\s", headers):
         assert values[name] == value, name
+
+
+def test_the_docs_list_every_limit_of_the_checker_with_its_value():
+    stated = re.findall(r"^  (MAX_\w+) = (\d+)(?: << (\d+))?,", (ROOT / "src/check/check.h").read_text(), re.MULTILINE)
+    listed = re.findall(r"\| ([\d,]+) \| `(MAX_\w+)` \|", (ROOT / "docs" / "limits.md").read_text())
+    values = {name: int(value) << int(shift or 0) for name, value, shift in stated}
+    assert values and values == {name: int(value.replace(",", "")) for value, name in listed}

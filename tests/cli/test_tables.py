@@ -107,6 +107,50 @@ def test_the_outputs_are_the_conventional_or_chosen_columns(header, options, tak
     assert listing("-", stdin=table) == table
 
 
+@pytest.mark.parametrize(
+    ("text", "taken"),
+    [
+        ("y1,y2,p,q\n0,1,2,3\n", "inputs p, q; outputs y1, y2"),
+        ("B2,b1,x2,x1\n0,1,1,0\n", "inputs x2, x1; outputs B2, b1"),
+        ("y1,x1,x2,y2\n0,1,1,0\n", "inputs x1, x2; outputs y1, y2"),
+        ("y,x1,x2\n0,1,1\n", "inputs x1, x2; outputs y"),
+        ("ok,age,height\n1,20,1.5\n0,30,1.6\n1,40,1.7\n", "inputs age, height; outputs ok"),
+        ("age,ok,note\n20,1,checked\n30,0,\n", "inputs age; outputs ok"),
+        ("age,height,ok\n", "inputs age, height; outputs ok"),
+    ],
+)
+def test_outputs_that_are_beyond_doubt_may_stand_anywhere(text, taken):
+    done = wta("convert", "--table", saved("t.csv", text), "--to", "csv")
+    assert done.stderr == f"columns taken: {taken}\n"
+    assert listing("-", stdin=done.stdout) == done.stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a1,a0,b1,b0,greater\n1,0,0,1,1\n",
+        "x,y,z\n0,1,1\n",
+        "x1,x2,f\n0,1,1\n",
+        "y,b1,x1\n0,1,1\n",
+        "x1,x2,f\n0,5,7\n",
+        "y1,y2,x1\n0,2,5\n",
+        "smoker,age,class\n0,20,1\n1,30,2\n0,40,2\n",
+        "age,smoker,result\n20,0,pass\n30,1,fail\n40,1,fail\n",
+        "smoker,age,ill\n0,20,1\n1,30,0\n0,40,11\n",
+    ],
+)
+def test_outputs_that_are_in_doubt_are_asked_for(text):
+    assert "name them with --outputs" in refusal("t.csv", text)
+
+
+@pytest.mark.parametrize("command", ["verify", "certify"])
+def test_a_table_is_matched_to_a_circuit_by_its_names(command):
+    saved("net.tc", "inputs a b\ny1 = a - b >= 1\ny2 = b >= 1\noutputs y1 y2\n")
+    rows = "0,0,0,0\n0,1,0,1\n1,0,1,0\n1,1,1,0\n"
+    assert "wrong" not in wta(command, "net.tc", "--table", saved("t.csv", "b,a,y2,y1\n" + rows), code=(0, 1)).stdout
+    assert "wrong" in wta(command, "net.tc", "--table", saved("t.csv", "a,b,y1,y2\n" + rows), code=1).stdout
+
+
 def test_the_only_boolean_column_is_the_output_and_is_named():
     done = wta("convert", "--table", saved("t.csv", "height,age,label\n2,1,1\n1,30,0\n"), "--to", "csv")
     assert done.stderr == "columns taken: inputs height, age; outputs label\n"

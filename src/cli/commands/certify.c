@@ -107,5 +107,6 @@ const struct command certify_command = {
     .files = 1,
     .takes = TAKES_WTA | TAKES_TABLE | TAKES_TIMEOUT | TAKES_JSON,
     .options = options,
+    .unread_json = "{\"gates\": null, \"lower\": null, \"counterexample\": null}",
     .run = run,
 };

@@ -55,23 +55,24 @@ static const struct format *format_wanted(const char *output) {
   return NULL;
 }
 
-static enum exit_code load(const struct invocation *invocation, struct wta_circuit **circuit,
-                           struct wta_table **table) {
+static enum exit_code load(const struct invocation *invocation, const struct format *format,
+                           struct wta_circuit **circuit, struct wta_table **table) {
   const char *path = invocation->files[0];
   if (!path == !table_is_given())
     return report_usage(
         "give one thing to convert: a file, or a table by --table, --hex or --binary");
   if (!path) return table_from_options(invocation, table);
+  const unsigned flags = format->write == write_dot ? WTA_ALLOW_CYCLES | WTA_PREFER_FEEDFORWARD : 0;
   struct wta_error error;
-  return wta_file_read(path, table_columns(), circuit, table, &error) ? EXIT_YES
-                                                                      : report_error(&error);
+  return wta_file_read(path, flags, table_columns(), circuit, table, &error) ? EXIT_YES
+                                                                             : report_error(&error);
 }
 
 static enum exit_code run(const struct invocation *invocation) {
   const struct format *format = format_wanted(invocation->output);
   g_autoptr(wta_circuit) circuit = NULL;
   g_autoptr(wta_table) table = NULL;
-  if (!format || load(invocation, &circuit, &table) != EXIT_YES) return EXIT_BAD_INPUT;
+  if (!format || load(invocation, format, &circuit, &table) != EXIT_YES) return EXIT_BAD_INPUT;
   if (table && format->write != write_csv)
     return report_usage(
         "a table converts only to csv; 'wta search --table' finds a circuit for it");

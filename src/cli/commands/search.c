@@ -180,5 +180,6 @@ const struct command search_command = {
                "  wta search --table parity.csv --depth 2 --timeout 60\n",
     .takes = TAKES_WTA | TAKES_TABLE | TAKES_TIMEOUT | TAKES_OUTPUT | TAKES_JSON,
     .options = options,
+    .unread_json = "{\"lower\": 0, \"upper\": null}",
     .run = run,
 };

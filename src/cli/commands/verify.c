@@ -50,5 +50,6 @@ const struct command verify_command = {
                "  wta verify net.tc --table parity.csv\n",
     .files = 1,
     .takes = TAKES_WTA | TAKES_TABLE | TAKES_TIMEOUT | TAKES_JSON,
+    .unread_json = "{\"counterexample\": null}",
     .run = run,
 };
