@@ -53,9 +53,7 @@ struct job {
   const struct wta_budget *budget;
 };
 
-/* `plan` is needed only if there are exceptions. A result with one gate a layer is compared through
- * the way back, which sees from its sums that they are mirrored: the verifier would have to count
- * winners case by case. */
+/* `plan` is needed only if there are exceptions. */
 static bool check(const struct job *job, const struct plan *plan, struct wta_compilation *result,
                   struct wta_error *error) {
   if (job->check_seconds <= 0) return true;
@@ -64,9 +62,6 @@ static bool check(const struct job *job, const struct plan *plan, struct wta_com
   if (result->exception_count) {
     source = mask_exceptions(plan, job->source);
     compiled = mask_exceptions(plan, result->circuit);
-  } else if (result->method == WTA_METHOD_LAYERS) {
-    compiled = expand(result->circuit, budget, NULL);
-    if (!compiled) return true;
   }
   struct wta_error failure;
   struct wta_verdict *verdict =

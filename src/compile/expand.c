@@ -93,12 +93,10 @@ static bool is_mirrored(struct expansion *e, const struct node *kwta) {
 /* Refuses a gate with too many winners to compare, before any of them is. */
 static bool winners_fit(const struct expansion *e, const struct node *kwta, const bool *live,
                         struct wta_error *error) {
-  size_t winners = 0, rivals = 0, wires = e->wires;
-  for (size_t i = 0; i < kwta->size; i++) {
-    winners += live[kwta->signal + i];
-    rivals += i && kwta->terms[i].signal != kwta->terms[i - 1].signal;
-  }
-  return count_wires(&wires, 3 * winners * rivals, error);
+  size_t rivals = 0, wires = e->wires;
+  for (size_t i = 1; i < kwta->size; i++)
+    rivals += kwta->terms[i].signal != kwta->terms[i - 1].signal;
+  return count_wires(&wires, 3 * count_live(kwta, live) * rivals, error);
 }
 
 static bool expand_nodes(struct expansion *e, const struct wta_budget *budget,

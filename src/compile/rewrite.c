@@ -21,17 +21,6 @@ signal_id copy_node(struct wta_circuit *circuit, const struct node *node, const 
   return circuit_add_kwta(circuit, name, node->k);
 }
 
-bool *live_signals(const struct wta_circuit *circuit) {
-  bool *live = g_new0(bool, circuit->signals + 1);
-  for (size_t o = 0; o < circuit->output_count; o++) live[circuit->outputs[o]] = true;
-  for (size_t v = circuit->node_count; v-- > 0;) {
-    const struct node *node = &circuit->nodes[v];
-    if (!memchr(&live[node->signal], true, node_width(node))) continue;
-    for (size_t t = 0; t < node->size; t++) live[node->terms[t].signal] = true;
-  }
-  return live;
-}
-
 static bool holds_before_digit(const char *name, const char *stem) {
   for (const char *at = strstr(name, stem); at; at = strstr(at + 1, stem))
     if (g_ascii_isdigit(at[strlen(stem)])) return true;

@@ -13,9 +13,6 @@ signal_id *identity_on_inputs(const struct wta_circuit *source);
 signal_id copy_node(struct wta_circuit *circuit, const struct node *node, const char *name,
                     const signal_id *image);
 
-/* Whether some output depends on each signal of a feedforward circuit. */
-bool *live_signals(const struct wta_circuit *circuit);
-
 /* `stem`, with underscores added until none of the circuit's first `signals` names holds it before
  * a digit. Names made with it and a number are then new. */
 char *fresh_stem(const struct wta_circuit *circuit, size_t signals, const char *stem);

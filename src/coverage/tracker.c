@@ -156,21 +156,17 @@ static void add_summing_gate(struct tracker *tracker, const struct scaled_gate *
 
 static void add_gates(struct tracker *tracker, const struct scaled_gate *gates) {
   const struct wta_circuit *circuit = tracker->circuit;
-  g_autofree bool *used = g_new0(bool, circuit->signals);
-  for (size_t o = 0; o < circuit->output_count; o++) used[circuit->outputs[o]] = true;
-  for (size_t g = circuit->node_count; g-- > 0;) {
+  g_autofree bool *live = live_signals(circuit);
+  for (size_t g = 0; g < circuit->node_count; g++) {
     const struct node *node = gates[g].node;
-    if (!used[node->signal] || is_comparator(&gates[g])) continue;
-    for (size_t t = 0; t < node->size; t++) {
-      used[node->terms[t].signal] = true;
-      tracker->first_wire[node->terms[t].signal]++;
-    }
+    if (!live[node->signal] || is_comparator(&gates[g])) continue;
+    for (size_t t = 0; t < node->size; t++) tracker->first_wire[node->terms[t].signal]++;
   }
   for (size_t s = 0; s < circuit->signals; s++)
     tracker->first_wire[s + 1] += tracker->first_wire[s];
   tracker->wires = g_new0(struct wire, tracker->first_wire[circuit->signals]);
   for (size_t g = 0; g < circuit->node_count; g++)
-    if (used[gates[g].node->signal])
+    if (live[gates[g].node->signal])
       (is_comparator(&gates[g]) ? add_comparator : add_summing_gate)(tracker, &gates[g]);
 }
 

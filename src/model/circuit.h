@@ -67,6 +67,11 @@ const struct node *signal_node(const struct wta_circuit *circuit, signal_id sign
 /* How many signals a node makes. */
 size_t node_width(const struct node *node);
 
+/* A new array: whether some output depends on each signal of a feedforward circuit. */
+bool *live_signals(const struct wta_circuit *circuit);
+/* How many of a node's own signals are live. */
+size_t count_live(const struct node *node, const bool *live);
+
 bool circuit_require_feedforward(const struct wta_circuit *circuit, struct wta_error *error);
 /* Feedforward, with threshold gates only, and every output a gate. */
 bool circuit_require_threshold(const struct wta_circuit *circuit, struct wta_error *error);

@@ -7,6 +7,23 @@ size_t wta_circuit_gates(const struct wta_circuit *circuit) {
   return gates;
 }
 
+size_t count_live(const struct node *node, const bool *live) {
+  size_t count = 0;
+  for (size_t i = 0; i < node_width(node); i++) count += live[node->signal + i];
+  return count;
+}
+
+bool *live_signals(const struct wta_circuit *circuit) {
+  bool *live = g_new0(bool, circuit->signals + 1);
+  for (size_t o = 0; o < circuit->output_count; o++) live[circuit->outputs[o]] = true;
+  for (size_t v = circuit->node_count; v-- > 0;) {
+    const struct node *node = &circuit->nodes[v];
+    if (!count_live(node, live)) continue;
+    for (size_t t = 0; t < node->size; t++) live[node->terms[t].signal] = true;
+  }
+  return live;
+}
+
 /* The layers that a signal may be on. A node that no input reaches, such as a constant, fits on
  * any layer from its lowest up; every other node of a layered circuit has exactly one. */
 struct layer {

@@ -17,29 +17,11 @@ struct translation {
   size_t comparisons;   /* made for kwta nodes */
 };
 
-static size_t count_used(const struct node *node, const bool *used) {
-  size_t count = 0;
-  for (size_t i = 0; i < node_width(node); i++) count += used[node->signal + i];
-  return count;
-}
-
-/* For each signal, whether an output depends on it. */
-static bool *find_used(const struct wta_circuit *circuit) {
-  bool *used = g_new0(bool, circuit->signals + 1);
-  for (size_t o = 0; o < circuit->output_count; o++) used[circuit->outputs[o]] = true;
-  for (size_t v = circuit->node_count; v-- > 0;) {
-    const struct node *node = &circuit->nodes[v];
-    if (!count_used(node, used)) continue;
-    for (size_t t = 0; t < node->size; t++) used[node->terms[t].signal] = true;
-  }
-  return used;
-}
-
 bool circuit_is_linear(const struct wta_circuit *circuit, struct wta_error *error) {
-  g_autofree bool *used = find_used(circuit);
+  g_autofree bool *live = live_signals(circuit);
   for (size_t v = 0; v < circuit->node_count; v++) {
     const struct node *node = &circuit->nodes[v];
-    if (node->kind == NODE_SOFTWTA && count_used(node, used))
+    if (node->kind == NODE_SOFTWTA && count_live(node, live))
       return REFUSE(error,
                     "'%s' is a softwta node, which can be checked on a finite input set only; "
                     "give a grid or a list of points",
@@ -145,23 +127,23 @@ static bool translate_median(const struct translation *self, const struct node *
   return balanced;
 }
 
-static bool translate_kwta(struct translation *self, const struct node *node, const bool *used) {
+static bool translate_kwta(struct translation *self, const struct node *node, const bool *live) {
   if (translate_median(self, node)) return true;
-  self->comparisons += count_used(node, used) * node->size;
+  self->comparisons += count_live(node, live) * node->size;
   if (self->comparisons > WTA_MAX_KWTA_COMPARISONS)
     return REFUSE(self->error,
                   "up to '%s', the kwta outputs in use take %zu comparisons; the limit is %d",
                   node->name, self->comparisons, WTA_MAX_KWTA_COMPARISONS);
   for (size_t i = 0; i < node->size; i++)
-    if (used[node->signal + i] && !translate_kwta_output(self, node, i)) return false;
+    if (live[node->signal + i] && !translate_kwta_output(self, node, i)) return false;
   return true;
 }
 
 static bool translate_nodes(struct translation *self) {
-  g_autofree bool *used = find_used(self->circuit);
+  g_autofree bool *live = live_signals(self->circuit);
   for (size_t v = 0; v < self->circuit->node_count; v++) {
     const struct node *node = &self->circuit->nodes[v];
-    if (count_used(node, used) && !(node->kind == NODE_KWTA ? translate_kwta(self, node, used)
+    if (count_live(node, live) && !(node->kind == NODE_KWTA ? translate_kwta(self, node, live)
                                                             : translate_linear(self, node)))
       return false;
   }
