@@ -36,3 +36,25 @@ void print_counterexample(const struct wta_verdict *verdict, const struct wta_ci
       printf(" %s", wta_circuit_output_name(circuit, o));
   putchar('\n');
 }
+
+json_t *verification_to_json(const struct wta_verdict *verdict) {
+  json_t *object = verdict_to_json(verdict);
+  json_object_set_new(object, "too_deep", json_boolean(verdict->too_deep));
+  json_object_set_new(object, "not_layered", json_boolean(verdict->not_layered));
+  return object;
+}
+
+void print_verification(const struct wta_verdict *verdict, const struct wta_circuit *circuit,
+                        const struct wta_problem *problem) {
+  g_autofree char *task = wta_problem_describe(problem);
+  switch (verdict->status) {
+  case WTA_VERDICT_CORRECT: printf("correct: the circuit computes %s\n", task); break;
+  case WTA_VERDICT_UNKNOWN: printf("unknown: stopped before an answer for %s\n", task); break;
+  case WTA_VERDICT_WRONG:
+    printf("wrong: the circuit does not compute %s\n", task);
+    if (verdict->too_deep) printf("  its depth is %zu\n", wta_circuit_depth(circuit));
+    if (verdict->not_layered) puts("  it is not layered");
+    if (verdict->counterexample) print_counterexample(verdict, circuit, "wanted", "got");
+    break;
+  }
+}

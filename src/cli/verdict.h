@@ -15,5 +15,10 @@ json_t *verdict_to_json(const struct wta_verdict *verdict);
 void print_counterexample(const struct wta_verdict *verdict, const struct wta_circuit *circuit,
                           const char *wanted_label, const char *got_label);
 
+/* A verdict on whether a circuit solves a problem. The JSON adds too_deep and not_layered. */
+json_t *verification_to_json(const struct wta_verdict *verdict);
+void print_verification(const struct wta_verdict *verdict, const struct wta_circuit *circuit,
+                        const struct wta_problem *problem);
+
 typedef struct wta_verdict wta_verdict;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(wta_verdict, wta_verdict_free)

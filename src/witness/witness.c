@@ -6,6 +6,7 @@
 #include "wta/witness.h"
 
 #include "model/circuit.h"
+#include "witness/ties.h"
 
 #define NOBODY SIZE_MAX
 
@@ -24,10 +25,6 @@ struct shape {
 };
 
 static bool is_grid(const struct wta_problem *problem) { return problem->inputs.kind == WTA_GRID; }
-
-static bool breaks_ties(const struct wta_problem *problem) {
-  return problem->ties == WTA_TIES_FIRST || problem->ties == WTA_TIES_LAST;
-}
 
 static bool has_direct_outputs(const struct wta_problem *problem) {
   if (!is_grid(problem)) return false;

@@ -19,12 +19,14 @@ def certify_witness(n, *problem):
 def test_each_row_of_the_table_of_sizes_is_certified(n, k, ties):
     pairs, everyone = comb(n, 2), ties == "all"
     matched, paper = pairs + (n + 1) // 2, n * n if everyone else pairs + n
+    hub = 2 * pairs if everyone else pairs + 1
+    shallow = 2 * pairs if everyone else paper if ties in ("first", "last") else matched
     rows = {
         "reals": (paper, paper),
-        "box": (pairs + 1, 2 * pairs if everyone else pairs + 1),
-        "box --depth 2": (matched, 2 * pairs if everyone else paper if ties in ("first", "last") else matched),
-        "box --layered": (pairs + n, paper),
-        "grid:1000": (n, 2 * pairs if everyone else pairs + 1),
+        "box": (hub, hub),
+        "box --depth 2": (shallow, shallow),
+        "box --layered": (paper, paper),
+        "grid:1000": (n, hub),
         "grid:1000 --depth 2": (n, 2 * pairs if everyone else matched),
     }
     for inputs, (lower, gates) in rows.items():
@@ -32,6 +34,16 @@ def test_each_row_of_the_table_of_sizes_is_certified(n, k, ties):
         status = "optimal" if lower == gates else "correct"
         assert (result["status"], result["lower"], result["gates"]) == (status, lower, gates), inputs
         assert result["surplus"] == (None if "grid" in inputs else [])
+
+
+@pytest.mark.parametrize("n, k", [(2, 1), (3, 1), (3, 2)])
+@pytest.mark.parametrize("ties", TIE_RULES)
+@pytest.mark.parametrize("shape", [[], ["--depth", 2], ["--layered"]])
+def test_the_search_finds_the_same_minima_on_the_box_as_the_arguments(n, k, ties, shape):
+    problem = ["--k", k, "--ties", ties, "--inputs", "box", *shape]
+    certified = certify_witness(n, *problem)
+    searched = wta_json("search", "--n", n, *problem)
+    assert (searched["status"], certified["status"], searched["lower"]) == ("optimal", "optimal", certified["lower"])
 
 
 @pytest.mark.parametrize("k", [1, 3, 5])

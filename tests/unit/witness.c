@@ -40,6 +40,7 @@ static void assert_witness_serves(const struct wta_problem *problem) {
   assert_true(!problem->depth || wta_circuit_depth(circuit) <= problem->depth);
   assert_true(!problem->layered || wta_circuit_is_layered(circuit));
   const bool grid = problem->inputs.kind == WTA_GRID;
+  assert_true(grid || wta_lower_bound(problem).gates == wta_circuit_gates(circuit));
   assert_right_on_a_lattice(circuit, problem, grid ? problem->inputs.values : problem->n);
 }
 
@@ -73,14 +74,15 @@ static void sizes_and_bounds_are_those_of_the_table(void **state) {
       {{NULL, 7, 3, WTA_TIES_LAST, box, 0, false}, 22, 22},
       {{NULL, 7, 3, WTA_TIES_FREE, box, 3, false}, 22, 22},
       {{NULL, 7, 3, WTA_TIES_IGNORE, box, 2, false}, 25, 25},
-      {{NULL, 7, 3, WTA_TIES_FIRST, box, 2, false}, 25, 28},
+      {{NULL, 7, 3, WTA_TIES_FIRST, box, 2, false}, 28, 28},
       {{NULL, 7, 3, WTA_TIES_FREE, box, 0, true}, 28, 28},
-      {{NULL, 7, 3, WTA_TIES_ALL, box, 0, false}, 22, 42},
+      {{NULL, 7, 3, WTA_TIES_ALL, box, 0, false}, 42, 42},
+      {{NULL, 7, 3, WTA_TIES_ALL, box, 0, true}, 49, 49},
       {{NULL, 7, 1, WTA_TIES_FREE, {WTA_GRID, 3, NULL}, 0, false}, 7, 7},
       {{NULL, 7, 1, WTA_TIES_FREE, {WTA_GRID, INT64_MAX, NULL}, 0, false}, 7, 22},
       {{NULL, 2, 1, WTA_TIES_ALL, reals, 0, false}, 2, 2},
       {{NULL, 2, 1, WTA_TIES_FIRST, reals, 0, false}, 2, 2},
-      {{NULL, 2, 1, WTA_TIES_FIRST, reals, 0, true}, 2, 3},
+      {{NULL, 2, 1, WTA_TIES_FIRST, reals, 0, true}, 3, 3},
   };
   for (size_t r = 0; r < G_N_ELEMENTS(rows); r++) {
     assert_int_equal(wta_lower_bound(&rows[r].problem).gates, rows[r].lower);

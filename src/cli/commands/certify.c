@@ -26,28 +26,20 @@ static void print_bound(const struct wta_certificate *certificate,
     printf("It is not optimal: 'wta witness' builds a circuit of %zu gates.\n", best);
   if (problem->table)
     puts("No lower bound is known for a table: 'wta search' finds the minimum.");
-  else if (best != lower->gates && problem->inputs.kind == WTA_GRID)
-    puts("No better bound is known on a grid: 'wta search' finds the minimum.");
   else if (best != lower->gates)
-    puts("No better bound is known for this tie rule, so the minimum may lie above it.");
+    puts("No better bound is known on a grid: 'wta search' finds the minimum.");
 }
 
 static void print_report(const struct wta_certificate *certificate,
                          const struct wta_circuit *circuit, const struct wta_problem *problem) {
-  g_autofree char *task = wta_problem_describe(problem);
-  const struct wta_verdict *verdict = certificate->verdict;
-  if (verdict->status == WTA_VERDICT_CORRECT) {
+  if (certificate->verdict->status == WTA_VERDICT_CORRECT) {
+    g_autofree char *task = wta_problem_describe(problem);
     printf("%s: the circuit computes %s, with %zu gate%s\n",
            certificate->status == WTA_CERTIFIED_OPTIMAL ? "correct and optimal" : "correct", task,
            certificate->gates, certificate->gates == 1 ? "" : "s");
     print_bound(certificate, problem);
-  } else if (verdict->status == WTA_VERDICT_UNKNOWN) {
-    printf("unknown: stopped before an answer for %s\n", task);
   } else {
-    printf("wrong: the circuit does not compute %s\n", task);
-    if (verdict->too_deep) printf("  its depth is %zu\n", wta_circuit_depth(circuit));
-    if (verdict->not_layered) puts("  it is not layered");
-    if (verdict->counterexample) print_counterexample(verdict, circuit, "wanted", "got");
+    print_verification(certificate->verdict, circuit, problem);
   }
   if (certificate->coverage) {
     putchar('\n');
@@ -61,15 +53,13 @@ static json_t *count_or_null(size_t count) {
 
 static void print_json_report(const struct wta_certificate *certificate,
                               const struct wta_circuit *circuit) {
-  const struct wta_verdict *verdict = certificate->verdict;
-  json_t *object = verdict_to_json(verdict);
-  json_object_update_new(object, json_pack("{ss sI so ss? so sb sb}", "status",
+  json_t *object = verification_to_json(certificate->verdict);
+  json_object_update_new(object, json_pack("{ss sI so ss? so}", "status",
                                            wta_certificate_name(certificate->status), "gates",
                                            (json_int_t)certificate->gates, "lower",
                                            count_or_null(certificate->lower.gates), "reason",
                                            certificate->lower.reason, "witness_gates",
-                                           count_or_null(certificate->witness_gates), "too_deep",
-                                           verdict->too_deep, "not_layered", verdict->not_layered));
+                                           count_or_null(certificate->witness_gates)));
   print_json_with_roles(object, circuit, certificate->coverage);
 }
 
