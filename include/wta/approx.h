@@ -28,14 +28,10 @@ struct wta_target *wta_target_from_samples(const struct wta_table *samples,
                                            struct wta_error *error);
 void wta_target_free(struct wta_target *target);
 
-/* NULL if the function is proved to be defined on its whole domain. Otherwise a part of it that
- * may be undefined somewhere; error bounds then hold wherever the function is defined. */
-const char *wta_target_doubt(const struct wta_target *target);
-
 enum wta_approx_status {
-  WTA_APPROX_WITHIN,   /* the error is below eps on the whole domain, or at every sample */
-  WTA_APPROX_EXCEEDED, /* it is not, at `counterexample` */
-  WTA_APPROX_UNDECIDED,
+  WTA_APPROX_WITHIN,    /* the error is below eps on the whole domain, or at every sample */
+  WTA_APPROX_EXCEEDED,  /* it is not, at `counterexample` */
+  WTA_APPROX_UNDECIDED, /* also if the function could not be proved defined on the whole domain */
 };
 
 struct wta_approx {
@@ -44,7 +40,7 @@ struct wta_approx {
   size_t sums, k;              /* of the gate; 0 if there is none */
   mpq_t error;                 /* if WITHIN: a short decimal from the largest error up to eps */
   struct wta_vector *counterexample;
-  char reason[256]; /* if UNDECIDED */
+  char reason[320]; /* if UNDECIDED */
 };
 
 /* Builds a circuit with as few sums as it can, or ends undecided. A NULL warp is "linear". If the
@@ -60,8 +56,10 @@ void wta_approx_free(struct wta_approx *approx);
 
 /* Whether the target has one or two variables, as a plot needs. */
 bool wta_approx_can_plot(const struct wta_target *target, struct wta_error *error);
-/* An SVG picture of the target, the circuit's output and their difference. */
+/* An SVG picture of the target, the circuit's output and their difference. It takes up to a second
+ * more than the budget allows, so that the result of a run that was stopped can still be drawn. */
 bool wta_approx_plot(const struct wta_target *target, const mpq_t eps,
-                     const struct wta_circuit *circuit, FILE *stream, struct wta_error *error);
+                     const struct wta_circuit *circuit, FILE *stream,
+                     const struct wta_budget *budget, struct wta_error *error);
 
 WTA_END_DECLS

@@ -301,3 +301,20 @@ const struct form *affine_eval(struct affine *affine, arb_srcptr middle, arb_src
   }
   return &forms[size - 1];
 }
+
+static bool step_is_defined(struct affine *w, const struct step *step) {
+  affine_range(w->range, w, &w->forms[step->operation == OP_DIVIDE ? step->right : step->left]);
+  switch (step->operation) {
+  case OP_DIVIDE: return arb_is_nonzero(w->range);
+  case OP_POWER:
+  case OP_LOG: return arb_is_positive(w->range);
+  case OP_ASIN: arb_get_mag(w->sway, w->range); return mag_cmp_2exp_si(w->sway, 0) <= 0;
+  default: return true;
+  }
+}
+
+bool affine_shows_defined(struct affine *affine, const struct step *first) {
+  const struct step *end = affine->expression->steps + affine->expression->size;
+  while (first < end && step_is_defined(affine, first)) first++;
+  return first == end;
+}

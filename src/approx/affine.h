@@ -25,6 +25,9 @@ void affine_free(struct affine *affine);
 
 /* The form is good until the next call. */
 const struct form *affine_eval(struct affine *affine, arb_srcptr middle, arb_srcptr radius);
+/* Whether the last evaluation shows that the steps from `first` on have values on its whole box,
+ * given that the earlier ones do. */
+bool affine_shows_defined(struct affine *affine, const struct step *first);
 /* Sets `range` to hold all the values of a form of this expression. */
 void affine_range(arb_t range, const struct affine *affine, const struct form *form);
 

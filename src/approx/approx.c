@@ -47,6 +47,7 @@ static struct job job_new(const struct wta_target *target, const mpq_t eps,
   fmpq_set_mpq(&job.eps, eps);
   mpq_init(job.result->error);
   job.result->status = WTA_APPROX_UNDECIDED;
+  if (target->doubt) g_strlcpy(job.result->reason, target->doubt, sizeof job.result->reason);
   job.failed = mpq_cmp_si(eps, 1, WTA_MAX_APPROX_SUMS) <= 0 || mpq_cmp_si(eps, 1, 1) > 0;
   if (job.failed)
     error_set(error, WTA_ERROR_INPUT,
@@ -91,12 +92,11 @@ static void note_failure(struct job *job, struct verdict *verdict) {
   for (size_t i = 0; i < target->variables; i++) job->place[i] = fmpq_get_d(&verdict->u[i]);
   target_from_cube(verdict->u, target, verdict->u);
   if (target->function) job->failed = !target_check_point(target, verdict->u, job->error);
-  g_autoptr(GString) place = g_string_new(NULL);
-  for (size_t i = 0; i < target->variables; i++)
-    g_string_append_printf(place, "%sz%zu = %.6g", i ? ", " : "", i + 1,
-                           fmpq_get_d(&verdict->u[i]));
+  double z[WTA_MAX_VARIABLES];
+  for (size_t i = 0; i < target->variables; i++) z[i] = fmpq_get_d(&verdict->u[i]);
+  g_autofree char *place = target_describe_place(target, z);
   g_snprintf(job->result->reason, sizeof job->result->reason,
-             "the error could not be bounded below eps near %s", place->str);
+             "the error could not be bounded below eps near %s", place);
 }
 
 /* If the error is within eps, the circuit's figures become the result's. A counterexample is left
@@ -134,7 +134,7 @@ static enum wta_approx_status attempt(struct job *job, const struct design *desi
 }
 
 static bool may_go_on(const struct job *job) {
-  return !job->failed && !wta_budget_spent(job->budget);
+  return !job->failed && !job->target->doubt && !wta_budget_spent(job->budget);
 }
 
 static bool is_open(const struct job *job) { return may_go_on(job) && !job->result->circuit; }
@@ -235,8 +235,8 @@ struct wta_approx *wta_approximate(const struct wta_target *target, const mpq_t 
   size_t varying = 0, axis = 0;
   for (size_t i = 0; i < target->variables; i++)
     if (target->varies[i]) varying++, axis = i;
-  if (!job.failed && varying <= 1) fit_line(&job, axis);
-  if (!job.failed && varying > 1) fit_ridges(&job);
+  if (may_go_on(&job) && varying <= 1) fit_line(&job, axis);
+  if (may_go_on(&job) && varying > 1) fit_ridges(&job);
   return job_finish(&job);
 }
 

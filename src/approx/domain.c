@@ -2,15 +2,16 @@
  *
  * Both searches split the boxes that are still in question, and try the simplest rational point of
  * each, since that is where a denominator usually vanishes. Neither need end: a function may touch
- * 1, or the edge of a square root's domain, along a whole curve. The error bound relies on neither,
- * so each stops after a fixed number of boxes. */
+ * 1, or the edge of a square root's domain, along a whole curve. So each stops after a fixed number
+ * of boxes. An error bound needs the function to be defined, so if that is still in question, the
+ * target is left with a `doubt`. The bound does not rely on the range. */
 #include "approx/target.h"
 #include "model/interval.h"
 #include "model/number.h"
 
 #include <math.h>
 
-enum { MOST_BOXES = 4000, MOST_SPLITS = 64 /* of one side */ };
+enum { BOXES_FOR_DEFINEDNESS = 40000, BOXES_FOR_RANGE = 4000, MOST_SPLITS = 64 /* of one side */ };
 
 struct region {
   struct interval *sides;
@@ -23,11 +24,12 @@ struct search {
   struct probe probe;
   GSequence *queue; /* of regions, the most urgent first */
   struct interval *range;
-  const struct step *culprit; /* in the last region that was doubtful */
+  const struct step *culprit;      /* in the last region that was doubtful */
+  double place[WTA_MAX_VARIABLES]; /* a corner of that region */
 };
 
 static char *text_of(const struct expression *function, const struct step *step) {
-  return g_strndup(function->text + step->start, MIN(step->end - step->start, 200));
+  return g_strndup(function->text + step->start, MIN(step->end - step->start, 100));
 }
 
 bool target_check_point(const struct wta_target *target, const fmpq *z, struct wta_error *error) {
@@ -36,7 +38,8 @@ bool target_check_point(const struct wta_target *target, const fmpq *z, struct w
   const struct step *culprit = NULL;
   const enum definedness found = expression_range(target->function, point, value, &culprit);
   const bool above = fmpq_cmp_si(&value->low, 1) > 0, below = fmpq_cmp_si(&value->high, 0) < 0;
-  const double shown = fmpq_get_d(&value->low);
+  if (above) fmpq_sub_si(&value->low, &value->low, 1);
+  const double excess = fabs(fmpq_get_d(above ? &value->low : &value->high));
   intervals_free(value, 1);
   if (found != UNDEFINED && !above && !below) return true;
 
@@ -49,8 +52,8 @@ bool target_check_point(const struct wta_target *target, const fmpq *z, struct w
   if (found == UNDEFINED)
     return REFUSE(error, "the function is undefined at %s, where '%s' has no value", place->str,
                   part);
-  return REFUSE(error, "the function is %s at %s, where it is %.10g; scale it into [0, 1]",
-                above ? "above 1" : "below 0", place->str, shown);
+  return REFUSE(error, "the function is %s at %s, by %.4g; scale it into [0, 1]",
+                above ? "above 1" : "below 0", place->str, excess);
 }
 
 static void region_free(void *data) {
@@ -62,11 +65,29 @@ static void region_free(void *data) {
 /* How badly a region needs splitting; 0 if it is settled. */
 typedef double urgency_function(struct search *search, const struct region *region);
 
+static const struct form *form_on(struct probe *probe, const struct region *region) {
+  for (size_t i = 0; i < probe->target->variables; i++) {
+    arb_ptr middle = &probe->middle[i], radius = &probe->radius[i];
+    arb_set_fmpq(middle, &region->sides[i].low, BALL_PRECISION);
+    arb_set_fmpq(radius, &region->sides[i].high, BALL_PRECISION);
+    arb_sub(radius, radius, middle, BALL_PRECISION);
+    arb_mul_2exp_si(radius, radius, -1);
+    arb_add(middle, middle, radius, BALL_PRECISION);
+  }
+  return affine_eval(probe->affine, probe->middle, probe->radius);
+}
+
+/* Exact intervals reach right up to an edge. Where they give up, affine forms take over, which hold
+ * huge values and let terms cancel. */
 static double may_be_undefined(struct search *search, const struct region *region) {
   const struct step *culprit = NULL;
   if (expression_range(search->target->function, region->sides, search->range, &culprit) == DEFINED)
     return 0;
+  form_on(&search->probe, region);
+  if (affine_shows_defined(search->probe.affine, culprit)) return 0;
   search->culprit = culprit;
+  for (size_t i = 0; i < WTA_MAX_VARIABLES; i++)
+    search->place[i] = fmpq_get_d(&region->sides[i].low);
   int splits = 0;
   for (size_t i = 0; i < WTA_MAX_VARIABLES; i++) splits += region->splits[i];
   return 1.0 / (1 + splits);
@@ -74,21 +95,13 @@ static double may_be_undefined(struct search *search, const struct region *regio
 
 static double may_leave_range(struct search *search, const struct region *region) {
   const struct step *culprit = NULL;
-  struct probe *probe = &search->probe;
   double excess = INFINITY;
   if (expression_range(search->target->function, region->sides, search->range, &culprit) == DEFINED)
     excess = fmax(-fmpq_get_d(&search->range->low), fmpq_get_d(&search->range->high) - 1);
   if (excess <= 0) return 0;
   arb_t ball;
   arb_init(ball);
-  for (size_t i = 0; i < search->target->variables; i++) {
-    arb_set_fmpq(ball, &region->sides[i].low, BALL_PRECISION);
-    arb_set_fmpq(&probe->radius[i], &region->sides[i].high, BALL_PRECISION);
-    arb_sub(&probe->radius[i], &probe->radius[i], ball, BALL_PRECISION);
-    arb_mul_2exp_si(&probe->radius[i], &probe->radius[i], -1);
-    arb_add(&probe->middle[i], ball, &probe->radius[i], BALL_PRECISION);
-  }
-  affine_range(ball, probe->affine, affine_eval(probe->affine, probe->middle, probe->radius));
+  affine_range(ball, search->probe.affine, form_on(&search->probe, region));
   excess = fmin(excess, fabs(ball_middle(ball) - 0.5) + mag_get_d(arb_radref(ball)) - 0.5);
   arb_clear(ball);
   return excess > 1e-14 ? excess : 0;
@@ -146,11 +159,12 @@ static bool split(struct search *search, urgency_function *urgency, const struct
 
 /* Sets `settled` to whether no region is left in question. */
 static bool explore(struct search *search, urgency_function *urgency, const struct region *domain,
-                    bool *settled, const struct wta_budget *budget, struct wta_error *error) {
+                    int most_boxes, bool *settled, const struct wta_budget *budget,
+                    struct wta_error *error) {
   g_autoptr(GSequence) queue = search->queue = g_sequence_new(region_free);
   enqueue(search, urgency, domain, 0, domain->sides[0]);
   *settled = true;
-  for (int boxes = 0; boxes < MOST_BOXES && !g_sequence_is_empty(queue); boxes++) {
+  for (int boxes = 0; boxes < most_boxes && !g_sequence_is_empty(queue); boxes++) {
     if (wta_budget_spent(budget)) {
       error_set(error, WTA_ERROR_STOPPED, "time ran out while checking the function's domain");
       return false;
@@ -175,6 +189,16 @@ static bool check_corners(const struct wta_target *target, const struct interval
   return true;
 }
 
+static char *describe_doubt(const struct search *search) {
+  const enum operation operation = search->culprit->operation;
+  g_autofree char *part = text_of(search->target->function, search->culprit);
+  g_autofree char *place = target_describe_place(search->target, search->place);
+  const char *cure = operation == OP_POWER  ? "; if it is, put max(0, ...) under the root or power"
+                     : operation == OP_ASIN ? "; if it is, put its argument in max(-1, min(1, ...))"
+                                            : "";
+  return g_strdup_printf("'%s' could not be proved defined near %s%s", part, place, cure);
+}
+
 bool target_check_domain(struct wta_target *target, const struct wta_budget *budget,
                          struct wta_error *error) {
   const struct region domain = {.sides = intervals_new(WTA_MAX_VARIABLES)};
@@ -185,10 +209,11 @@ bool target_check_domain(struct wta_target *target, const struct wta_budget *bud
   struct search search = {.target = target, .range = intervals_new(1)};
   probe_init(&search.probe, target);
   bool defined = true, in_range = true;
-  const bool fine = check_corners(target, domain.sides, error) &&
-                    explore(&search, may_be_undefined, &domain, &defined, budget, error) &&
-                    explore(&search, may_leave_range, &domain, &in_range, budget, error);
-  if (!defined) target->doubt = text_of(target->function, search.culprit);
+  const bool fine =
+      check_corners(target, domain.sides, error) &&
+      explore(&search, may_be_undefined, &domain, BOXES_FOR_DEFINEDNESS, &defined, budget, error) &&
+      explore(&search, may_leave_range, &domain, BOXES_FOR_RANGE, &in_range, budget, error);
+  if (!defined) target->doubt = describe_doubt(&search);
   probe_clear(&search.probe);
   intervals_free(search.range, 1);
   intervals_free(domain.sides, WTA_MAX_VARIABLES);

@@ -17,6 +17,8 @@ struct plot {
   const struct wta_target *target;
   const struct staircase *stairs;
   double eps;
+  const struct wta_budget *budget;
+  gint64 grace;           /* the time up to which drawing goes on even if the budget is spent */
   GArray *grid, *samples; /* of struct mark; the same array for an expression */
 };
 
@@ -46,27 +48,31 @@ static void add_mark(GArray *marks, const struct staircase *stairs, const struct
   _fmpq_vec_clear(u, 3);
 }
 
-static void measure(struct plot *plot) {
+static bool is_late(const struct plot *plot) {
+  return wta_budget_spent(plot->budget) && g_get_monotonic_time() > plot->grace;
+}
+
+/* False if the time ran out. */
+static bool measure(struct plot *plot) {
   const struct wta_target *target = plot->target;
   g_auto(probe_t) probe;
   probe_init(&probe, target);
-  plot->grid = g_array_new(false, false, sizeof(struct mark));
   const bool flat = target->variables == 1;
   for (int p = 0; p < (flat ? CURVE_POINTS + 1 : MAP_CELLS * MAP_CELLS); p++) {
+    if (is_late(plot)) return false;
     const int row = p / MAP_CELLS, column = p % MAP_CELLS;
     struct sample sample = {.u = {(column + 0.5) / MAP_CELLS, (row + 0.5) / MAP_CELLS}};
     if (flat) sample = (struct sample){.u = {(double)p / CURVE_POINTS}};
     if (target->function) probe_sample(&probe, &sample);
     add_mark(plot->grid, plot->stairs, &sample);
   }
-  if (target->function) {
-    plot->samples = g_array_ref(plot->grid);
-    return;
-  }
-  plot->samples = g_array_new(false, false, sizeof(struct mark));
+  if (target->function) return true;
   g_autoptr(GArray) samples = target_samples(target);
-  for (guint s = 0; s < samples->len; s += 1 + samples->len / MOST_DOTS)
+  for (guint s = 0; s < samples->len; s += 1 + samples->len / MOST_DOTS) {
+    if (is_late(plot)) return false;
     add_mark(plot->samples, plot->stairs, &g_array_index(samples, struct sample, s));
+  }
+  return true;
 }
 
 /* `text` is escaped already. */
@@ -209,12 +215,21 @@ bool wta_approx_can_plot(const struct wta_target *target, struct wta_error *erro
 }
 
 bool wta_approx_plot(const struct wta_target *target, const mpq_t eps,
-                     const struct wta_circuit *circuit, FILE *stream, struct wta_error *error) {
+                     const struct wta_circuit *circuit, FILE *stream,
+                     const struct wta_budget *budget, struct wta_error *error) {
   if (!wta_approx_can_plot(target, error)) return false;
   g_autoptr(staircase_t) stairs = staircase_new(circuit, target, error);
   if (!stairs) return false;
-  struct plot plot = {.stream = stream, .target = target, .stairs = stairs, .eps = mpq_get_d(eps)};
-  measure(&plot);
+  const gint64 grace = g_get_monotonic_time() + G_TIME_SPAN_SECOND;
+  g_autoptr(GArray) grid = g_array_new(false, false, sizeof(struct mark));
+  g_autoptr(GArray) dots = g_array_new(false, false, sizeof(struct mark));
+  struct plot plot = {stream, target, stairs, mpq_get_d(eps),
+                      budget, grace,  grid,   target->function ? grid : dots};
+  if (!measure(&plot)) {
+    error_set(error, WTA_ERROR_STOPPED,
+              "time ran out while drawing the plot, so it is not written");
+    return false;
+  }
   const int height = target->variables == 1 ? 605 : 405;
   g_autofree char *function = label_of(target->function ? target->function->text : "samples", 55);
   g_autofree char *warp = label_of(warp_text(stairs->gate->warp), 24);
@@ -235,7 +250,5 @@ bool wta_approx_plot(const struct wta_target *target, const mpq_t eps,
     put_map(&plot, ERROR, "error: circuit − target");
   }
   fputs("</svg>\n", stream);
-  g_array_unref(plot.grid);
-  g_array_unref(plot.samples);
   return true;
 }

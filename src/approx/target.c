@@ -25,7 +25,12 @@ void wta_target_free(struct wta_target *target) {
   g_free(target);
 }
 
-const char *wta_target_doubt(const struct wta_target *target) { return target->doubt; }
+char *target_describe_place(const struct wta_target *target, const double *z) {
+  GString *place = g_string_new(NULL);
+  for (size_t i = 0; i < target->variables; i++)
+    g_string_append_printf(place, "%sz%zu = %.6g", i ? ", " : "", i + 1, z[i]);
+  return g_string_free(place, false);
+}
 
 static bool read_range(fmpq *low, fmpq *width, const char *text, struct wta_error *error) {
   g_auto(GStrv) ends = g_strsplit(text, ":", 3);

@@ -11,13 +11,16 @@ struct wta_target {
   fmpq low[WTA_MAX_VARIABLES], width[WTA_MAX_VARIABLES]; /* each width is positive */
   bool varies[WTA_MAX_VARIABLES]; /* whether the function may depend on the variable */
   struct expression *function;    /* NULL if there are samples instead */
-  char *doubt;
+  char *doubt; /* why the function is not proved defined on the whole domain; NULL if it is */
   const struct wta_table *samples;
 };
 
 /* Between z and u. The two arrays may be the same. */
 void target_to_cube(fmpq *u, const struct wta_target *target, const fmpq *z);
 void target_from_cube(fmpq *z, const struct wta_target *target, const fmpq *u);
+
+/* The point z in words, rounded. */
+char *target_describe_place(const struct wta_target *target, const double *z);
 
 /* Fails if the function is provably undefined or outside [0, 1] at the point z. */
 bool target_check_point(const struct wta_target *target, const fmpq *z, struct wta_error *error);

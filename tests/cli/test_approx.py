@@ -201,7 +201,8 @@ def test_an_error_on_the_boundary_alone_is_not_certified():
         ("sqrt((x - 1/3)^2 - 1e-20)", "undefined at z1 = 1/3"),
         ("x log(x)", "where 'log(x)' has no value"),
         ("x^y", "undefined at z1 = 0, z2 = 0"),
-        ("x - 1e-30", "below 0 at z1 = 0"),
+        ("x - 1e-30", "below 0 at z1 = 0, by 1e-30"),
+        ("x + 1e-30", "above 1 at z1 = 1, by 1e-30"),
         ("4.0001 x (1 - x) y", "above 1 at z1 = 1/2, z2 = 1"),
     ],
 )
@@ -215,11 +216,43 @@ def test_a_slight_excess_at_an_irrational_peak_is_found():
     assert 1.000001 * math.sin(3 * x) * math.sin(2 * y) > 1
 
 
-def test_doubt_about_the_domain_is_said():
-    problem = ["approx", "--eps", "0.05", "--function"]
-    assert wta_json(*problem, "sqrt(x (1 - x))")["may_be_undefined"] is None
-    assert wta_json(*problem, "sqrt(sin(pi x))")["may_be_undefined"] == "sqrt(sin(pi x))"
-    assert "wherever the function is defined" in wta(*problem, "sqrt(sin(pi x))").stdout
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ("sqrt((x^2 - 1/2)^2 - 1e-60)", "0.7071"),
+        ("acos(1 + 1e-60 - (x^2 - 1/2)^2)", "0.7071"),
+        ("0/(x^2 - 1/3)", "0.5773"),
+    ],
+)
+def test_no_bound_is_claimed_for_a_function_that_is_undefined_where_no_point_is_found(text, place):
+    wta("approx", "--function", "x", "--eps", "0.1", "-o", "f.tc")
+    for mode in ([], ["--check", "f.tc"]):
+        result = wta_json("approx", "--function", text, "--eps", "1", *mode, code=3)
+        assert f"could not be proved defined near z1 = {place}" in result["reason"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sqrt(x (1 - x))",
+        "sqrt(max(0, x - x^2))",
+        "asin(max(-1, min(1, sin(x)^2 + cos(x)^2)))/2",
+        "1/(1 + exp(-10000(x - 1/2)))",
+        "1e-3/(x^2 - 2 x y + y^2 + 1e-3)/20",
+    ],
+)
+def test_edges_huge_values_and_terms_that_cancel_are_proved_defined(text):
+    assert wta_json("approx", "--function", text, "--eps", "0.1")["status"] == "within"
+
+
+def test_a_plot_that_takes_too_long_stops_at_the_time_limit():
+    sums = [f"s{j} = {j} x + {j * j % 101 + 1} y" for j in range(1, 30001)]
+    gate = f"r = softwta 1 linear ({', '.join(line.split()[0] for line in sums)})"
+    Path("f.tc").write_text("\n".join(["inputs x y", *sums, gate, "outputs r.15000"]))
+    Path("f.svg").write_text("old")
+    done = wta("approx", "--function=x*y", "--eps=0.1", "--check=f.tc", "--svg=f.svg", "--timeout=1", code=3)
+    assert "while drawing the plot" in done.stderr and done.stdout.startswith(("exceeded", "undecided"))
+    assert Path("f.svg").read_text() == "old"
 
 
 def test_a_jump_is_undecided_and_leaves_the_old_file():

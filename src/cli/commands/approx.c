@@ -55,30 +55,25 @@ static char *decimal_of(const mpq_t number) {
   return g_strdup(text);
 }
 
-static void print_result_json(const struct wta_approx *result, const char *doubt) {
+static void print_result_json(const struct wta_approx *result) {
   static const char *const statuses[] = {"within", "exceeded", "undecided"};
   const bool within = result->status == WTA_APPROX_WITHIN;
   g_autofree char *bound = within ? decimal_of(result->error) : NULL;
-  print_json(json_pack("{ss so? so? ss? ss so ss? ss?}", "status", statuses[result->status], "sums",
+  print_json(json_pack("{ss so? so? ss? ss so ss?}", "status", statuses[result->status], "sums",
                        within ? json_integer((json_int_t)result->sums) : NULL, "k",
                        within ? json_integer((json_int_t)result->k) : NULL, "error", bound,
                        "error_kind", given.samples ? "sample" : "proved", "counterexample",
-                       vector_to_json(result->counterexample), "may_be_undefined", doubt, "reason",
+                       vector_to_json(result->counterexample), "reason",
                        *result->reason ? result->reason : NULL));
 }
 
-static void print_result(FILE *stream, const struct wta_approx *result, const char *doubt) {
+static void print_result(FILE *stream, const struct wta_approx *result) {
   g_autofree char *bound = result->status == WTA_APPROX_WITHIN ? decimal_of(result->error) : NULL;
   switch (result->status) {
   case WTA_APPROX_WITHIN:
     fprintf(stream, "one soft-WTA gate on %zu sums, k = %zu\n", result->sums, result->k);
     if (given.samples)
       fprintf(stream, "sample error at most %s; nothing is proved between the samples\n", bound);
-    else if (doubt)
-      fprintf(stream,
-              "error at most %s, proved wherever the function is defined\n"
-              "'%s' was not found undefined anywhere, but could not be proved defined\n",
-              bound, doubt);
     else
       fprintf(stream, "error at most %s, proved on the whole domain\n", bound);
     break;
@@ -92,23 +87,23 @@ static void print_result(FILE *stream, const struct wta_approx *result, const ch
 }
 
 static enum exit_code save_plot(const struct wta_target *target, const mpq_t eps,
-                                const struct wta_circuit *circuit) {
+                                const struct wta_circuit *circuit,
+                                const struct wta_budget *budget) {
   struct wta_error error;
   struct wta_output *output = wta_output_open(given.svg, &error);
   if (!output) return report_error(&error);
-  if (wta_approx_plot(target, eps, circuit, wta_output_stream(output), &error))
+  if (wta_approx_plot(target, eps, circuit, wta_output_stream(output), budget, &error))
     return wta_output_commit(output, &error) ? EXIT_YES : report_error(&error);
   wta_output_abandon(output);
   return report_error(&error);
 }
 
-static enum exit_code conclude(const struct invocation *invocation, const struct wta_approx *result,
-                               const char *doubt) {
+static enum exit_code conclude(const struct invocation *invocation,
+                               const struct wta_approx *result) {
   if (invocation->json)
-    print_result_json(result, doubt);
+    print_result_json(result);
   else
-    print_result(is_stdout(invocation->output) || is_stdout(given.svg) ? stderr : stdout, result,
-                 doubt);
+    print_result(is_stdout(invocation->output) || is_stdout(given.svg) ? stderr : stdout, result);
   return result->status == WTA_APPROX_WITHIN     ? EXIT_YES
          : result->status == WTA_APPROX_EXCEEDED ? EXIT_NO
                                                  : EXIT_UNKNOWN;
@@ -118,7 +113,7 @@ static enum exit_code conclude(const struct invocation *invocation, const struct
 static enum exit_code fail(const struct invocation *invocation, const struct wta_error *error) {
   if (error->kind != WTA_ERROR_STOPPED) return report_error(error);
   struct wta_approx result = {.status = WTA_APPROX_UNDECIDED, .reason = "time ran out"};
-  return conclude(invocation, &result, NULL);
+  return conclude(invocation, &result);
 }
 
 static enum exit_code approximate(const struct invocation *invocation,
@@ -134,8 +129,12 @@ static enum exit_code approximate(const struct invocation *invocation,
   const struct wta_circuit *circuit = checked ? checked : result->circuit;
   enum exit_code code = EXIT_YES;
   if (circuit && invocation->output) code = save_circuit(circuit, invocation->output);
-  if (circuit && given.svg && code == EXIT_YES) code = save_plot(target, eps, circuit);
-  return code == EXIT_YES ? conclude(invocation, result, wta_target_doubt(target)) : code;
+  if (circuit && given.svg && code == EXIT_YES)
+    code = save_plot(target, eps, circuit, invocation->budget);
+  if (code != EXIT_YES && code != EXIT_UNKNOWN) return code;
+  /* The answer stands even if there was no time to draw it. */
+  const enum exit_code answer = conclude(invocation, result);
+  return code == EXIT_YES ? answer : code;
 }
 
 static enum exit_code run(const struct invocation *invocation) {
