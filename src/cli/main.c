@@ -93,6 +93,9 @@ static enum exit_code run(const struct command *command, int argc, char **argv) 
   const int most = command->files + command->optional_files;
   if (files < command->files)
     return report_usage("a file is missing; write '%s %s'", program, command->usage);
+  if (files > most && command->takes & TAKES_TABLE && !table_is_given())
+    return report_usage("'%s' is one argument too many; if it is a table, put --table before it",
+                        invocation.files[most]);
   if (files > most)
     return report_usage("'%s' is one argument too many; see '%s --help'", invocation.files[most],
                         program);

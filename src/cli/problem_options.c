@@ -50,7 +50,8 @@ enum exit_code problem_from_options(const struct invocation *invocation,
     return report_usage(
         "--n, --k, --ties and --inputs pose winner-take-all; drop them or the table");
   if (!*table && !circuit && !given.n)
-    return report_usage("no problem is given; write --n N for winner-take-all on N inputs");
+    return report_usage("no problem is given; write --n N for winner-take-all on N inputs%s",
+                        invocation->command->takes & TAKES_TABLE ? ", or --table FILE" : "");
   if (!*table && circuit && n != wta_circuit_inputs(circuit))
     return report_usage("--n is %s, but the circuit has %zu inputs", given.n,
                         wta_circuit_inputs(circuit));

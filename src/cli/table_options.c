@@ -1,5 +1,7 @@
 #include "table_options.h"
 
+#include <sys/stat.h>
+
 static struct {
   char *table, *hex, *binary;
   struct wta_columns columns;
@@ -48,6 +50,12 @@ static void print_unknown(const struct command *command) {
   print_json(object);
 }
 
+static bool is_same_file(const char *one, const char *other) {
+  struct stat first, second;
+  return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
+         S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 bool table_is_given(void) { return given.table || given.hex || given.binary; }
 
 const struct wta_columns *table_columns(void) { return &given.columns; }
@@ -60,6 +68,8 @@ enum exit_code table_from_options(const struct invocation *invocation, struct wt
                : EXIT_YES;
   if (!!given.table + !!given.hex + !!given.binary > 1)
     return report_usage("give only one of --table, --hex and --binary");
+  if (is_same_file(given.table, invocation->output))
+    return report_usage("-o would replace the table, '%s'; name another file", given.table);
   struct wta_error error;
   if (!given.table) {
     *table = wta_table_from_digits(given.hex ? given.hex : given.binary, given.hex ? 16 : 2,

@@ -248,6 +248,12 @@ static bool parse_row(struct reader *reader, size_t row, fmpq *point, uint8_t *l
     if (i < inputs ? cell_value(cell, line, &reader->marks, &point[i], reader->error)
                    : cell_label(cell, line, &reader->marks, &labels[i - inputs], reader->error))
       continue;
+    if (i < inputs && reader->outputs->len && *cell && is_note(reader, column) &&
+        rows_of(reader) > 1)
+      error_set(reader->error, WTA_ERROR_INPUT,
+                "it holds text such as '%.60s', and no numbers; to leave it out, list the inputs "
+                "with --input-columns",
+                cell);
     error_prefix(reader->error, "column %.60s: ", names_of(reader)[column]);
     return false;
   }

@@ -69,6 +69,7 @@ def test_csv_as_people_save_it_is_the_same_table(text):
         ("a,y\n#DIV/0!,1\n5,0\n", "t.csv:2: column a: '#DIV/0!' is not a number"),
         ("a,y\n#N/A,1\n5,0\n", "t.csv:2: column a: '#N/A' is not a number"),
         ("a,y\ncm,flag\n5,0\n", "t.csv:2: this line and line 1 both have a name for each column"),
+        ("name,a,y\nann,5,0\nbob,6,1\n", "t.csv:2: column name: it holds text such as 'ann', and no numbers; to leave"),
         ("a,,y\n1,2,0\n", "column 2 has no name"),
         ('a,y\n"5,0\n', "t.csv:2: a quote is never closed"),
         ("5,0\n6,1\n", "a table needs a header"),

@@ -50,6 +50,10 @@ static const struct format *format_wanted(const char *output) {
       return &formats[f];
   if (to)
     report_usage("--to: '%s' is not a format; write " FORMAT_NAMES, to);
+  else if (dot)
+    report_usage(
+        "the extension of '%s' is of no format that wta writes; add --to with " FORMAT_NAMES,
+        output);
   else
     report_usage("the format is missing; add --to with " FORMAT_NAMES);
   return NULL;
