@@ -107,6 +107,7 @@ static bool expand_nodes(struct expansion *e, const struct wta_budget *budget,
     const bool linear = node->kind == NODE_GATE || node->kind == NODE_SUM;
     if (!linear && node->kind != NODE_KWTA)
       return REFUSE(error, "'%s' is a soft-WTA gate, whose outputs are not 0 or 1", node->name);
+    if (!count_live(node, live)) continue; /* its operands may have no image */
     const bool mirrored = !linear && is_mirrored(e, node);
     if (!linear && !mirrored && !winners_fit(e, node, live, error)) return false;
     for (size_t i = 0; i < node_width(node); i++) {

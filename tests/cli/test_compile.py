@@ -118,6 +118,13 @@ def test_constant_and_repeated_outputs_keep_their_places(method, inputs):
     assert wta("eval", "result.tc", "--at", "1" if inputs else "").stdout == "0 1 0\n"
 
 
+@pytest.mark.parametrize("method", ["pairs", "layers", "threshold"])
+def test_a_kwta_gate_on_sums_that_no_output_depends_on_is_dropped(method):
+    unused = XOR.replace("outputs", "s = z1 + 1\nidle = kwta 2 (z1, s, z2, z1)\noutputs")
+    options = ["--inputs", "boolean", "--method", method]
+    assert compiled(unused, *options) == compiled(XOR, *options)
+
+
 def test_new_names_avoid_those_of_the_inputs():
     compiled(XOR.replace("z1", "s1").replace("z2", "w1"), "--inputs", "boolean")
     assert Path("result.tc").read_text().startswith("inputs s1 w1\n")
