@@ -18,7 +18,8 @@ enum {
 };
 
 /* From .tc or .th text. */
-struct wta_circuit *wta_circuit_read(const char *path, unsigned flags, struct wta_error *error);
+struct wta_circuit *wta_circuit_read(const char *path, unsigned flags,
+                                     const struct wta_budget *budget, struct wta_error *error);
 struct wta_circuit *wta_circuit_parse(const char *text, size_t size, const char *name,
                                       unsigned flags, struct wta_error *error);
 /* Canonical .tc text. Names that it cannot hold are mapped to distinct ones that it can. */
@@ -68,7 +69,7 @@ bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *c
 /* Inputs for `circuit`, from CSV with or without a header: a table with no outputs, which has a row
  * for each row of the file, repeats included. Columns named like the inputs are matched by name. */
 struct wta_table *wta_points_read(const char *path, const struct wta_circuit *circuit,
-                                  struct wta_error *error);
+                                  const struct wta_budget *budget, struct wta_error *error);
 
 /* Exact numbers between commas or spaces, such as "1,2/3,0.5". */
 struct wta_vector *wta_vector_parse(const char *text, struct wta_error *error);

@@ -33,7 +33,7 @@ struct command {
   int files, optional_files;   /* how many arguments that are not options */
   unsigned takes;              /* TAKES_* */
   const GOptionEntry *options; /* its own, or NULL */
-  /* The JSON keys that it adds to "status" if time runs out while its table is read, or NULL. */
+  /* The JSON keys that it adds to "status" if time runs out while a file is read, or NULL. */
   const char *unread_json;
   enum exit_code (*run)(const struct invocation *invocation);
 };

@@ -2,18 +2,28 @@
 
 #include <wta/output.h>
 
-struct wta_circuit *load_circuit(const char *path, unsigned flags) {
-  struct wta_error error;
-  struct wta_circuit *circuit = wta_circuit_read(path, flags, &error);
-  if (!circuit) report_error(&error);
-  return circuit;
+enum exit_code report_unread(const struct invocation *invocation, const struct wta_error *error) {
+  if (error->kind == WTA_ERROR_STOPPED && invocation->json) {
+    const char *keys = invocation->command->unread_json;
+    json_t *object = json_pack("{s:s}", "status", "unknown");
+    if (keys) json_object_update_new(object, json_loads(keys, 0, NULL));
+    print_json(object);
+  }
+  return report_error(error);
 }
 
-struct wta_table *load_points(const char *path, const struct wta_circuit *circuit) {
+enum exit_code load_circuit(const struct invocation *invocation, const char *path, unsigned flags,
+                            struct wta_circuit **circuit) {
   struct wta_error error;
-  struct wta_table *points = wta_points_read(path, circuit, &error);
-  if (!points) report_error(&error);
-  return points;
+  *circuit = wta_circuit_read(path, flags, invocation->budget, &error);
+  return *circuit ? EXIT_YES : report_unread(invocation, &error);
+}
+
+enum exit_code load_points(const struct invocation *invocation, const char *path,
+                           const struct wta_circuit *circuit, struct wta_table **points) {
+  struct wta_error error;
+  *points = wta_points_read(path, circuit, invocation->budget, &error);
+  return *points ? EXIT_YES : report_unread(invocation, &error);
 }
 
 enum exit_code save_circuit(const struct wta_circuit *circuit, const char *path) {

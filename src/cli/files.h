@@ -1,15 +1,20 @@
-/* The files that commands read and write. Every failure is reported, and is EXIT_BAD_INPUT. */
+/* The files that commands read and write. Anything but EXIT_YES has been reported. */
 #pragma once
 
 #include "cli.h"
 
 #include <wta/formats.h>
 
-/* NULL on failure. `flags` are those of wta_circuit_read. */
-struct wta_circuit *load_circuit(const char *path, unsigned flags);
+/* Reports why a file was not read. If time ran out, that is an answer too, and has its JSON. */
+enum exit_code report_unread(const struct invocation *invocation, const struct wta_error *error);
 
-/* The file of `--points`, as inputs for `circuit`; see wta_points_read. NULL on failure. */
-struct wta_table *load_points(const char *path, const struct wta_circuit *circuit);
+/* `flags` are those of wta_circuit_read. */
+enum exit_code load_circuit(const struct invocation *invocation, const char *path, unsigned flags,
+                            struct wta_circuit **circuit);
+
+/* The file of `--points`, as inputs for `circuit`; see wta_points_read. */
+enum exit_code load_points(const struct invocation *invocation, const char *path,
+                           const struct wta_circuit *circuit, struct wta_table **points);
 
 /* Replaces the file whole or not at all. A NULL path is stdout. */
 enum exit_code save_circuit(const struct wta_circuit *circuit, const char *path);

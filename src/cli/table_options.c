@@ -1,5 +1,7 @@
 #include "table_options.h"
 
+#include "files.h"
+
 #include <sys/stat.h>
 
 static struct {
@@ -43,13 +45,6 @@ static void name_columns(const struct wta_table *table) {
   fputc('\n', stderr);
 }
 
-static void print_unknown(const struct command *command) {
-  json_t *object = json_pack("{s:s}", "status", "unknown");
-  if (command->unread_json)
-    json_object_update_new(object, json_loads(command->unread_json, 0, NULL));
-  print_json(object);
-}
-
 static bool is_same_file(const char *one, const char *other) {
   struct stat first, second;
   return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
@@ -78,9 +73,7 @@ enum exit_code table_from_options(const struct invocation *invocation, struct wt
                   : report_usage("%s: %s", given.hex ? "--hex" : "--binary", error.message);
   }
   *table = wta_table_read(given.table, &given.columns, invocation->budget, &error);
-  if (!*table && error.kind == WTA_ERROR_STOPPED && invocation->json)
-    print_unknown(invocation->command);
-  if (!*table) return report_error(&error);
+  if (!*table) return report_unread(invocation, &error);
   name_columns(*table);
   return EXIT_YES;
 }

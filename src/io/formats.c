@@ -39,9 +39,9 @@ static const struct format *format_of(const struct source *source, int otherwise
 static struct wta_circuit *try_feedforward(const struct format *format,
                                            const struct source *source) {
   g_auto(text_source) copy = {0};
-  return source_copy(&copy, source->text, strlen(source->text), source->name, NULL)
-             ? format->read_circuit(&copy, 0, NULL)
-             : NULL;
+  if (!source_copy(&copy, source->text, strlen(source->text), source->name, NULL)) return NULL;
+  copy.budget = source->budget;
+  return format->read_circuit(&copy, 0, NULL);
 }
 
 static struct wta_circuit *read_circuit(struct source *source, unsigned flags,
@@ -57,9 +57,10 @@ static struct wta_circuit *read_circuit(struct source *source, unsigned flags,
   return sorted ? sorted : format->read_circuit(source, flags, error);
 }
 
-struct wta_circuit *wta_circuit_read(const char *path, unsigned flags, struct wta_error *error) {
+struct wta_circuit *wta_circuit_read(const char *path, unsigned flags,
+                                     const struct wta_budget *budget, struct wta_error *error) {
   g_auto(text_source) text = {0};
-  return source_read(&text, path, error) ? read_circuit(&text, flags, error) : NULL;
+  return source_read(&text, path, budget, error) ? read_circuit(&text, flags, error) : NULL;
 }
 
 struct wta_circuit *wta_circuit_parse(const char *text, size_t size, const char *name,
@@ -71,9 +72,8 @@ struct wta_circuit *wta_circuit_parse(const char *text, size_t size, const char 
 static const struct wta_columns usual_columns = {0};
 
 static struct wta_table *read_table(struct source *source, const struct wta_columns *columns,
-                                    const struct wta_budget *budget, struct wta_error *error) {
+                                    struct wta_error *error) {
   const struct format *format = format_of(source, CSV);
-  source->budget = budget;
   if (format->read_table)
     return format->read_table(source, columns ? columns : &usual_columns, error);
   error_set(error, WTA_ERROR_INPUT,
@@ -85,15 +85,16 @@ static struct wta_table *read_table(struct source *source, const struct wta_colu
 struct wta_table *wta_table_read(const char *path, const struct wta_columns *columns,
                                  const struct wta_budget *budget, struct wta_error *error) {
   g_auto(text_source) text = {0};
-  return source_read(&text, path, error) ? read_table(&text, columns, budget, error) : NULL;
+  return source_read(&text, path, budget, error) ? read_table(&text, columns, error) : NULL;
 }
 
 struct wta_table *wta_table_parse(const char *text, size_t size, const char *name,
                                   const struct wta_columns *columns,
                                   const struct wta_budget *budget, struct wta_error *error) {
   g_auto(text_source) copy = {0};
-  return source_copy(&copy, text, size, name, error) ? read_table(&copy, columns, budget, error)
-                                                     : NULL;
+  if (!source_copy(&copy, text, size, name, error)) return NULL;
+  copy.budget = budget;
+  return read_table(&copy, columns, error);
 }
 
 bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *columns,
@@ -102,9 +103,9 @@ bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *c
   g_auto(text_source) text = {0};
   *circuit = NULL;
   *table = NULL;
-  if (!source_read(&text, path, error)) return false;
+  if (!source_read(&text, path, NULL, error)) return false;
   if (format_of(&text, CSV)->read_table)
-    *table = read_table(&text, columns, NULL, error);
+    *table = read_table(&text, columns, error);
   else if (columns && (columns->inputs || columns->outputs))
     return REFUSE(error, "%s is a circuit, and only a table has columns to choose", text.name);
   else
@@ -113,15 +114,13 @@ bool wta_file_read(const char *path, unsigned flags, const struct wta_columns *c
 }
 
 struct wta_table *wta_points_read(const char *path, const struct wta_circuit *circuit,
-                                  struct wta_error *error) {
+                                  const struct wta_budget *budget, struct wta_error *error) {
   g_auto(text_source) text = {0};
-  return source_read(&text, path, error) ? csv_read_points(&text, circuit, error) : NULL;
+  return source_read(&text, path, budget, error) ? csv_read_points(&text, circuit, error) : NULL;
 }
 
 struct wta_table *wta_samples_read(const char *path, const struct wta_budget *budget,
                                    struct wta_error *error) {
   g_auto(text_source) text = {0};
-  if (!source_read(&text, path, error)) return NULL;
-  text.budget = budget;
-  return csv_read_points(&text, NULL, error);
+  return source_read(&text, path, budget, error) ? csv_read_points(&text, NULL, error) : NULL;
 }

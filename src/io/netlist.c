@@ -59,8 +59,10 @@ static struct symbol *declare(struct netlist *netlist, GPtrArray *list, const ch
                             .operands = (uint32_t)operands};
   g_ptr_array_add(list, symbol);
   netlist->signals += MAX(operands, 1);
-  return within_limits(netlist, name) && netlist_rename(netlist, symbol, name, size) ? symbol
-                                                                                     : NULL;
+  return source_in_time(netlist->source, netlist->error) && within_limits(netlist, name) &&
+                 netlist_rename(netlist, symbol, name, size)
+             ? symbol
+             : NULL;
 }
 
 struct symbol *netlist_declare_input(struct netlist *netlist, const char *name, size_t size) {
@@ -156,7 +158,8 @@ bool netlist_build(struct netlist *netlist, unsigned flags, const struct node_re
     struct symbol *node = nodes->pdata[v];
     if (file_order || node->state == SYMBOL_NEW) g_ptr_array_add(netlist->stack, node);
     while (netlist->stack->len)
-      if (!visit(netlist, methods, reader)) return false;
+      if (!source_in_time(netlist->source, netlist->error) || !visit(netlist, methods, reader))
+        return false;
   }
   return true;
 }

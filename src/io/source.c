@@ -70,13 +70,15 @@ static bool read_stream(struct source *source, FILE *stream, const char *name,
   return source_copy(source, bytes->str, bytes->len, name, error);
 }
 
-bool source_read(struct source *source, const char *path, struct wta_error *error) {
+bool source_read(struct source *source, const char *path, const struct wta_budget *budget,
+                 struct wta_error *error) {
   *source = (struct source){0};
-  if (strcmp(path, "-") == 0) return read_stream(source, stdin, "standard input", error);
-  FILE *stream = fopen(path, "rbe");
+  const bool standard = strcmp(path, "-") == 0;
+  FILE *stream = standard ? stdin : fopen(path, "rbe");
   if (!stream) return cannot_read(path, error);
-  const bool read = read_stream(source, stream, path, error);
-  fclose(stream);
+  const bool read = read_stream(source, stream, standard ? "standard input" : path, error);
+  if (!standard) fclose(stream);
+  source->budget = budget;
   return read;
 }
 

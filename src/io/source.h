@@ -14,7 +14,8 @@ struct source {
 };
 
 /* Either leaves `source` fit for source_clear, even when it fails. */
-bool source_read(struct source *source, const char *path, struct wta_error *error);
+bool source_read(struct source *source, const char *path, const struct wta_budget *budget,
+                 struct wta_error *error);
 bool source_copy(struct source *source, const char *text, size_t size, const char *name,
                  struct wta_error *error);
 void source_clear(struct source *source);

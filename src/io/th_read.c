@@ -78,6 +78,7 @@ static bool scan_names(struct reader *reader, char *at, bool inputs) {
 static bool scan(struct reader *reader) {
   struct source *source = reader->netlist.source;
   for (bool in_title = true; next_content(source);) {
+    if (!source_in_time(source, reader->netlist.error)) return false;
     char *at = source->line, *word = NULL;
     const size_t size = next_word(&at, &word);
     const bool inputs = word_is(word, size, ".input") || word_is(word, size, ".inputs");

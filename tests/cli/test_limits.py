@@ -90,13 +90,35 @@ def test_a_chain_of_a_million_gates_written_backwards_needs_no_stack():
     [
         (["search"], {"lower": 0, "upper": None}),
         (["verify", "net.tc"], {"counterexample": None}),
-        (["certify", "net.tc"], {"gates": None, "lower": None, "counterexample": None}),
+        (["certify", "net.tc"], {"gates": None, "lower": None, "pairs": None, "counterexample": None}),
     ],
 )
 def test_reading_a_table_stops_when_the_time_is_up(command, keys):
     Path("net.tc").write_text(gate(1))
     Path("slow.pla").write_text(".i 20\n.o 1\n" + f"{'-' * 20} 1\n" * 900)
     assert wta_json(*command, "--table", "slow.pla", "--timeout", 0.01, code=3) == {"status": "unknown", **keys}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["verify", "long.tc"],
+        ["certify", "long.th"],
+        ["coverage", "long.tc"],
+        ["equal", "net.tc", "long.tc"],
+        ["equal", "net.tc", "net.tc", "--points", "long.csv"],
+        ["compile", "long.tc", "--inputs", "boolean", "-o", "compiled.tc"],
+    ],
+    ids=str,
+)
+def test_reading_a_circuit_or_points_stops_when_the_time_is_up(command):
+    """Each long file ends in a mistake, which a reader that went on would report."""
+    many = range(200_000)
+    Path("net.tc").write_text(gate(1))
+    Path("long.tc").write_text("inputs x\n" + "".join(f"g{i} = x >= 0\n" for i in many) + "outputs z\n")
+    Path("long.th").write_text(".input x\n" + "".join(f".threshold x g{i}\n1 1\n" for i in many) + "z\n")
+    Path("long.csv").write_text("x\n" + "5\n" * 1_000_000 + "5z\n")
+    assert wta_json(*command, "--timeout", 0.005, code=3)["status"] == "unknown"
 
 
 WRITERS = [

@@ -120,8 +120,10 @@ static enum exit_code approximate(const struct invocation *invocation,
                                   const struct wta_target *target, const mpq_t eps) {
   struct wta_error error;
   if (given.svg && !wta_approx_can_plot(target, &error)) return report_error(&error);
-  g_autoptr(wta_circuit) checked = given.check ? load_circuit(given.check, 0) : NULL;
-  if (given.check && !checked) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) checked = NULL;
+  const enum exit_code loaded =
+      given.check ? load_circuit(invocation, given.check, 0, &checked) : EXIT_YES;
+  if (loaded != EXIT_YES) return loaded;
   g_autoptr(wta_approx) result =
       checked ? wta_approx_check(target, eps, checked, invocation->budget, &error)
               : wta_approximate(target, eps, given.warp, invocation->budget, &error);
@@ -171,5 +173,6 @@ const struct command approx_command = {
         "  wta approx --samples data.csv --eps 0.02 -o fit.tc\n",
     .takes = TAKES_JSON | TAKES_OUTPUT | TAKES_TIMEOUT,
     .options = options,
+    .unread_json = "{\"sums\": null, \"error\": null}",
     .run = run,
 };

@@ -64,8 +64,9 @@ static void print_json_report(const struct wta_certificate *certificate,
 }
 
 static enum exit_code run(const struct invocation *invocation) {
-  g_autoptr(wta_circuit) circuit = load_circuit(invocation->files[0], 0);
-  if (!circuit) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) circuit = NULL;
+  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
+  if (loaded != EXIT_YES) return loaded;
   struct wta_problem problem;
   g_autoptr(wta_table) table = NULL;
   const enum exit_code posed = problem_from_options(invocation, circuit, &problem, &table);
@@ -97,6 +98,6 @@ const struct command certify_command = {
     .files = 1,
     .takes = TAKES_WTA | TAKES_TABLE | TAKES_TIMEOUT | TAKES_JSON,
     .options = options,
-    .unread_json = "{\"gates\": null, \"lower\": null, \"counterexample\": null}",
+    .unread_json = "{\"gates\": null, \"lower\": null, \"pairs\": null, \"counterexample\": null}",
     .run = run,
 };

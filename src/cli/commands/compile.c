@@ -153,10 +153,12 @@ static enum exit_code compile_circuit(const struct invocation *invocation,
                         "integers, box or reals, or --points CSV");
   struct wta_input_set set = {.kind = WTA_REALS};
   if (!parse_input_set(given.inputs, &set)) return EXIT_BAD_INPUT;
-  g_autoptr(wta_circuit) source = load_circuit(invocation->files[0], 0);
-  if (!source) return EXIT_BAD_INPUT;
-  g_autoptr(wta_table) points = given.points ? load_points(given.points, source) : NULL;
-  if (given.points && !points) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) source = NULL;
+  g_autoptr(wta_table) points = NULL;
+  enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &source);
+  if (loaded == EXIT_YES && given.points)
+    loaded = load_points(invocation, given.points, source, &points);
+  if (loaded != EXIT_YES) return loaded;
   if (points) set = (struct wta_input_set){.kind = WTA_POINTS, .points = points};
 
   struct wta_error error;

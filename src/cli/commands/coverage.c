@@ -57,8 +57,9 @@ static enum exit_code run(const struct invocation *invocation) {
     return report_usage("--svg - and --json both want standard output; give --svg a file");
   struct wta_error error;
   if (given.svg && !wta_output_possible(given.svg, &error)) return report_error(&error);
-  g_autoptr(wta_circuit) circuit = load_circuit(invocation->files[0], 0);
-  if (!circuit) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) circuit = NULL;
+  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
+  if (loaded != EXIT_YES) return loaded;
   struct wta_problem problem;
   g_autoptr(wta_table) table = NULL;
   const enum exit_code posed = problem_from_options(invocation, circuit, &problem, &table);
@@ -93,5 +94,6 @@ const struct command coverage_command = {
     .files = 1,
     .takes = TAKES_WTA | TAKES_JSON | TAKES_TIMEOUT,
     .options = options,
+    .unread_json = "{\"pairs\": null, \"counterexample\": null}",
     .run = run,
 };

@@ -36,12 +36,13 @@ static enum exit_code run(const struct invocation *invocation) {
   if (given.inputs && given.points)
     return report_usage("--inputs and --points both give the input set; drop one");
   if (!parse_input_set(given.inputs, &set)) return EXIT_BAD_INPUT;
-  g_autoptr(wta_circuit) first = load_circuit(invocation->files[0], 0);
-  if (!first) return EXIT_BAD_INPUT;
-  g_autoptr(wta_circuit) second = load_circuit(invocation->files[1], 0);
-  if (!second) return EXIT_BAD_INPUT;
-  g_autoptr(wta_table) points = given.points ? load_points(given.points, first) : NULL;
-  if (given.points && !points) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) first = NULL, second = NULL;
+  g_autoptr(wta_table) points = NULL;
+  enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &first);
+  if (loaded == EXIT_YES) loaded = load_circuit(invocation, invocation->files[1], 0, &second);
+  if (loaded == EXIT_YES && given.points)
+    loaded = load_points(invocation, given.points, first, &points);
+  if (loaded != EXIT_YES) return loaded;
   if (points) set = (struct wta_input_set){.kind = WTA_POINTS, .points = points};
 
   struct wta_error error;
@@ -66,5 +67,6 @@ const struct command equal_command = {
     .files = 2,
     .takes = TAKES_TIMEOUT | TAKES_JSON,
     .options = options,
+    .unread_json = "{\"counterexample\": null}",
     .run = run,
 };

@@ -34,11 +34,11 @@ static enum exit_code evaluate_arguments(const struct wta_circuit *circuit, json
   return code;
 }
 
-static enum exit_code evaluate_file(const struct wta_circuit *circuit, json_t *list) {
-  g_autoptr(wta_table) points = load_points(given.points, circuit);
-  if (!points) return EXIT_BAD_INPUT;
-  enum exit_code code = EXIT_YES;
-  for (size_t r = 0; r < wta_table_rows(points) && code == EXIT_YES && !ferror(stdout); r++) {
+static enum exit_code evaluate_file(const struct invocation *invocation,
+                                    const struct wta_circuit *circuit, json_t *list) {
+  g_autoptr(wta_table) points = NULL;
+  enum exit_code code = load_points(invocation, given.points, circuit, &points);
+  for (size_t r = 0; code == EXIT_YES && r < wta_table_rows(points) && !ferror(stdout); r++) {
     g_autoptr(wta_vector) point = wta_table_point(points, r);
     code = evaluate(circuit, point, list);
   }
@@ -48,11 +48,12 @@ static enum exit_code evaluate_file(const struct wta_circuit *circuit, json_t *l
 static enum exit_code run(const struct invocation *invocation) {
   if (!given.at == !given.points)
     return report_usage("give either --at with a point, as in --at 1,2/3,0.5, or --points FILE");
-  g_autoptr(wta_circuit) circuit = load_circuit(invocation->files[0], 0);
-  if (!circuit) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) circuit = NULL;
+  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
+  if (loaded != EXIT_YES) return loaded;
   json_t *list = invocation->json ? json_array() : NULL;
   const enum exit_code code =
-      given.at ? evaluate_arguments(circuit, list) : evaluate_file(circuit, list);
+      given.at ? evaluate_arguments(circuit, list) : evaluate_file(invocation, circuit, list);
   if (list && code == EXIT_YES) print_json(json_pack("{sO}", "outputs", list));
   json_decref(list);
   return code;

@@ -32,8 +32,10 @@ static enum exit_code run(const struct invocation *invocation) {
   if (!given.steps) return report_usage("the number of steps is missing; write --steps T");
   if (!parse_count("--steps", given.steps, 1, WTA_MAX_UNROLLED_GATES, &steps))
     return EXIT_BAD_INPUT;
-  g_autoptr(wta_circuit) circuit = load_circuit(invocation->files[0], WTA_ALLOW_CYCLES);
-  if (!circuit) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) circuit = NULL;
+  const enum exit_code loaded =
+      load_circuit(invocation, invocation->files[0], WTA_ALLOW_CYCLES, &circuit);
+  if (loaded != EXIT_YES) return loaded;
   const size_t gates = wta_circuit_gates(circuit);
   g_autofree bool *state = g_new0(bool, gates);
   if (given.initial && !parse_state(given.initial, gates, state)) return EXIT_BAD_INPUT;

@@ -3,8 +3,9 @@
 #include "verdict.h"
 
 static enum exit_code run(const struct invocation *invocation) {
-  g_autoptr(wta_circuit) circuit = load_circuit(invocation->files[0], 0);
-  if (!circuit) return EXIT_BAD_INPUT;
+  g_autoptr(wta_circuit) circuit = NULL;
+  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
+  if (loaded != EXIT_YES) return loaded;
   g_autoptr(wta_table) table = NULL;
   struct wta_problem problem;
   const enum exit_code posed = problem_from_options(invocation, circuit, &problem, &table);
