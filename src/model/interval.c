@@ -95,8 +95,25 @@ static enum definedness increasing(struct interval *r, arb_function *f, const st
   return DEFINED;
 }
 
-static enum definedness wave(struct interval *r, arb_function *f, const struct interval *a) {
-  if (!apply(r, f, a)) return DOUBTFUL;
+static bool holds_zero(const struct interval *a) {
+  return fmpq_cmp_si(&a->low, 0) <= 0 && fmpq_cmp_si(&a->high, 0) >= 0;
+}
+
+/* The sine or the cosine; `other` is the one that f is not, and so vanishes where f turns. Between
+ * turns the two ends bound f, which keeps sin from going below 0 on an interval that starts at 0.
+ */
+static enum definedness wave(struct interval *r, arb_function *f, arb_function *other,
+                             const struct interval *a) {
+  g_auto(interval_t) part = {RATIONAL(0), RATIONAL(0)};
+  if (!apply(&part, other, a)) return DOUBTFUL;
+  if (holds_zero(&part)) {
+    if (!apply(r, f, a)) return DOUBTFUL;
+  } else {
+    if (!apply(r, f, &(struct interval){a->low, a->low}) ||
+        !apply(&part, f, &(struct interval){a->high, a->high}))
+      return DOUBTFUL;
+    include(r, &part, false);
+  }
   set(r, greater(&r->low, &RATIONAL(-1)), lesser(&r->high, &RATIONAL(1)));
   return DEFINED;
 }
@@ -147,10 +164,6 @@ static enum definedness corners(struct interval *r, corner_function *f, const st
 }
 
 static bool is_zero(const struct interval *a) { return a->low.num == 0 && a->high.num == 0; }
-
-static bool holds_zero(const struct interval *a) {
-  return fmpq_cmp_si(&a->low, 0) <= 0 && fmpq_cmp_si(&a->high, 0) >= 0;
-}
 
 static void absolute(struct interval *r, const struct interval *a) {
   g_auto(interval_t) mirror = {RATIONAL(0), RATIONAL(0)};
@@ -204,8 +217,8 @@ static enum definedness take_step(struct interval *r, const struct step *step,
   case OP_LOG:
     if (fmpq_sgn(&a->high) <= 0) return UNDEFINED;
     return fmpq_sgn(&a->low) <= 0 ? DOUBTFUL : increasing(r, arb_log, a);
-  case OP_SIN: return wave(r, arb_sin, a);
-  case OP_COS: return wave(r, arb_cos, a);
+  case OP_SIN: return wave(r, arb_sin, arb_cos, a);
+  case OP_COS: return wave(r, arb_cos, arb_sin, a);
   case OP_TANH: return increasing(r, arb_tanh, a);
   case OP_ATAN: return increasing(r, arb_atan, a);
   case OP_ASIN:

@@ -235,6 +235,7 @@ def test_no_bound_is_claimed_for_a_function_that_is_undefined_where_no_point_is_
     "text",
     [
         "sqrt(x (1 - x))",
+        "sqrt(sin(pi x/2))",
         "sqrt(max(0, x - x^2))",
         "asin(max(-1, min(1, sin(x)^2 + cos(x)^2)))/2",
         "1/(1 + exp(-10000(x - 1/2)))",
