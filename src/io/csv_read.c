@@ -60,7 +60,9 @@ static bool find_columns(struct reader *reader) {
     if (!*name && sheet->header.size)
       return REFUSE_LINE(reader, top->line, "column %zu has no name in the header", c + 1);
     g_array_append_val(reader->columns, c);
-    g_ptr_array_add(reader->names, *name ? g_strdup(name) : g_strdup_printf("%zu", c + 1));
+    /* A heading that was wrapped in its cell is one line here. */
+    g_ptr_array_add(reader->names, *name ? g_strdelimit(g_strdup(name), "\r\n", ' ')
+                                         : g_strdup_printf("%zu", c + 1));
   }
   reader->width = reader->columns->len;
   return true;

@@ -164,6 +164,11 @@ def test_a_wrong_choice_of_outputs_is_refused(choice, message):
     assert message in refusal("t.csv", "a,b,y\n0,0,1\n", "--outputs", choice)
 
 
+def test_a_wrapped_heading_is_one_line_and_reads_back():
+    table = listing("-", stdin='a,"pass\n1 2 3\nmark"\n5,1\n6,0\n7,0\n')
+    assert table == 'a,"pass 1 2 3 mark"\n5,1\n6,0\n7,0\n' == listing("-", stdin=table)
+
+
 def test_names_stay_text_in_csv():
     table = listing(saved("t.pla", '.i 3\n.o 1\n.ilb =1+1 7 a,"b\n.ob @x\n111 1\n'))
     assert table.splitlines()[0] == 'in:=1+1,in:7,"a,""b",out:@x'
