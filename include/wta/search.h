@@ -9,7 +9,7 @@
 
 WTA_BEGIN_DECLS
 
-#define WTA_MAX_SEARCH_GATES 64          /* in a circuit that is searched for; also outputs */
+#define WTA_MAX_SEARCH_GATES 64          /* outputs; and a sweep ends unknown past this size */
 #define WTA_MAX_SEARCH_INPUTS 1024       /* of a table that is searched */
 #define WTA_MAX_SEARCH_POINTS (1L << 24) /* in a grid that is searched */
 #define WTA_MAX_JOBS 1024                /* threads */

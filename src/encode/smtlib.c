@@ -176,8 +176,11 @@ static bool write_question(const struct question *question, size_t gates,
 bool wta_encode_smtlib(const struct wta_problem *problem, size_t gates,
                        const struct wta_budget *budget, FILE *stream, struct wta_error *error) {
   if (!check_question(problem, gates, error)) return false;
-  struct question *question = question_new(problem, budget, error);
-  const bool written = question && write_question(question, gates, budget, stream, error);
+  struct question *question = question_new(problem, error);
+  const bool listed = question && question_list_points(question, budget);
+  if (question && !listed)
+    error_set(error, WTA_ERROR_STOPPED, "the time ran out while listing the points");
+  const bool written = listed && write_question(question, gates, budget, stream, error);
   question_free(question);
   return written;
 }

@@ -1,8 +1,8 @@
 /* A second way to find weights for a plan, which can never refute one.
  *
- * The hidden gates are hyperplanes with small integer weights, and a move tilts or slides one. The
- * outputs are left to linear programming, and the energy is the number of disjoint sets of points
- * that some output cannot separate. At energy zero a point on which the circuit fails is added. */
+ * Random moves change the hidden gates (planes.h). The outputs are left to linear programming, and
+ * the energy is the cost of the samples that they must give up (waivers.h). At energy zero, a point
+ * on which the circuit fails joins the samples. */
 #pragma once
 
 #include "search/plan.h"
@@ -13,8 +13,10 @@ struct annealer;
 
 bool annealing_applies(const struct question *question, const struct plan *plan);
 
+/* `parent`, if not NULL, is for a plan that this one extends, and gives it a start. */
 struct annealer *annealer_new(const struct question *question, const struct plan *plan,
-                              unsigned seed, const struct wta_budget *budget);
+                              const struct annealer *parent, unsigned seed,
+                              const struct wta_budget *budget);
 void annealer_free(struct annealer *annealer);
 
 /* Goes on for about `effort` pivots. Returns weights that fit the whole pool, or NULL. */

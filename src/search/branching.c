@@ -12,7 +12,7 @@ void branching_bump(void *context, const int *clause) {
     float *score = &engine->scores[abs(*clause)];
     *score += copysignf(engine->bump, *score);
   }
-  engine->bump *= 1 + (float)TUNE(DECAY, 25) / 1000;
+  engine->bump *= 1.02F;
   if (engine->bump < 0x1p60F) return;
   for (size_t v = 1; v <= engine->variable_count; v++) {
     float *score = &engine->scores[v];
@@ -61,10 +61,10 @@ int branching_decide(void *context) {
   const int best = most_active(engine->scores, engine->variable_count);
   const struct variable *variable = &engine->variables[best];
   if (!best || variable->atom.kind == ATOM_AGREE) return variable->saved < 0 ? -best : best;
-  if (TUNE(PHASE, 0) == 1 && variable->saved) return variable->saved * best;
+
   const size_t g = variable->atom.gate;
   const double sum = variable->atom.kind == ATOM_VALUE
                          ? present_sum(engine, g, &engine->samples[variable->sample])
                          : separator_product(engine->gates[g].separator, variable->row);
-  return (sum > 0) != (TUNE(PHASE, 0) == 2) ? best : -best;
+  return sum > 0 ? best : -best;
 }

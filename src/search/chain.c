@@ -83,7 +83,7 @@ static void demand_levels(const struct chain *chain, size_t s, bool racing_only)
       demand = (struct demand){
           .sign = on ? 1 : -1,
           .strict = level == chain->zeros[s] && !(on && level + 1 == sample->point.levels),
-          .appeal = (standard ? 1 : 8) * (chain->racing[s] ? 8 : 1),
+          .appeal = (standard ? 1.0F : 8.0F) * (chain->racing[s] ? 8.0F : 1.0F),
       };
     separator_demand(gate->separator, sample_row(gate, sample, level), demand);
   }

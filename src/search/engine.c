@@ -17,8 +17,7 @@ static int add_variable(struct engine *engine, struct atom atom) {
     engine->clause = g_renew(int, engine->clause, 2 * index);
   }
   engine->variables[index] = (struct variable){.atom = atom};
-  engine->scores[index] =
-      engine->bump * (TUNE(NEWACT, 0) ? (float)TUNE(NEWACT, 0) : 0x1p-40F / (float)index);
+  engine->scores[index] = engine->bump * 0x1p-40F / (float)index; /* older ones first */
   return sat_new_variable(engine->sat, true);
 }
 
@@ -67,7 +66,7 @@ static uint32_t add_sample(struct engine *engine, uint32_t number, const struct 
   struct sample *sample = &engine->samples[s];
   *sample = (struct sample){.number = number,
                             .first_row = engine->row_samples->len,
-                            .uses = 1,
+
                             .variables = g_new0(int, gates),
                             .entered = g_new0(gate_set, gates),
                             .point = *point};
@@ -237,7 +236,9 @@ static enum outcome try_model(struct engine *engine) {
   if (!pool) return try_candidate(engine);
   const uint32_t noise = (engine->options.seed + 1) * 40503 * (uint32_t)(engine->sample_count + 1);
   uint32_t point = 0;
-  if (!pool_find_error(pool, &engine->plan, engine->weights, noise, &point)) return OUTCOME_FITS;
+  if (!pool_find_error(pool, &engine->plan, engine->weights, (struct error_choice){noise, false},
+                       &point))
+    return OUTCOME_FITS;
   sample_of(engine, point);
   return OUTCOME_OPEN;
 }

@@ -45,12 +45,8 @@ static void deny_step(struct engine *engine, size_t g, struct reason *step, size
     }
   for (size_t k = 0; k < size; k++) {
     step[k].ends_step = k + 1 == size;
-    if (step[k].is_atom) {
-      deny(engine, (int)step[k].index);
-    } else {
-      engine->samples[step[k].index].uses++;
-      deny(engine, engine->samples[step[k].index].variables[g]);
-    }
+    deny(engine,
+         step[k].is_atom ? (int)step[k].index : engine->samples[step[k].index].variables[g]);
   }
   if (step->agree) {
     if (step->agree != ALWAYS) deny(engine, step->agree);

@@ -27,14 +27,22 @@ static void label_winners(struct point *point, const struct wta_problem *problem
   for (size_t i = 0; i < n; i++) *(labels[i] ? &point->on : &point->off) |= bit(i);
 }
 
+static size_t triples_size(size_t inputs) { return 3 * inputs * (inputs - 1) / 2; }
+
+/* Strict comparisons take a layer more, which only inputs near a tie can show. */
+static bool needs_near_inputs(const struct question *question) {
+  return question->problem->inputs.kind == WTA_REALS && question->in_layers &&
+         question->problem->ties >= WTA_TIES_FIRST;
+}
+
 /* The levels are: i and j just below k-1 sure winners; each other input; i and j together; and the
  * difference between them. On the reals, all that is infinitely larger than the bias. */
 static void load_limit_input(struct point *point, const struct wta_problem *problem,
                              uint32_t number) {
   const size_t n = problem->n;
-  size_t i = number / 3, j = 1;
+  size_t i = number % triples_size(n) / 3, j = 1;
   for (; i >= j; j++) i -= j;
-  const bool far = problem->inputs.kind == WTA_REALS;
+  const bool far = problem->inputs.kind == WTA_REALS && number < triples_size(n);
   point_init(point, n, n + 1 + far, far ? n + 1 : 0);
   point->unit = far ? 1 : 3;
   fmpz *top = point->coordinates, *level = top;
@@ -75,7 +83,8 @@ void point_from_vector(struct point *point, const struct question *question,
 }
 
 size_t point_count(const struct question *question) {
-  return question->pool ? question->pool->size : 3 * question->inputs * (question->inputs - 1) / 2;
+  if (question->pool) return question->pool->size;
+  return triples_size(question->inputs) * (needs_near_inputs(question) ? 2 : 1);
 }
 
 GArray *limit_twins(const struct question *question, const struct plan *plan) {
@@ -84,17 +93,17 @@ GArray *limit_twins(const struct question *question, const struct plan *plan) {
   const bool with_ties =
       ties == WTA_TIES_ALL || (!question->interchangeable && question->in_layers);
   GArray *list = g_array_new(false, false, sizeof(struct twins));
-  uint32_t base = 0;
-  for (size_t j = 1; j < question->inputs; j++)
-    for (size_t i = 0; i < j; i++, base += 3) {
-      const struct twins apart = {{base, base + 1}};
-      const struct twins j_drops = {{base, base + 2}}, i_drops = {{base + 1, base + 2}};
-      const bool has_i = has(plan->placed, i), has_j = has(plan->placed, j);
-      if (!has_i && !has_j) continue;
-      if (!with_ties) g_array_append_val(list, apart);
-      if (with_ties) g_array_append_val(list, j_drops);
-      if (with_ties) g_array_append_val(list, i_drops);
-    }
+  for (uint32_t base = 0; base < point_count(question);)
+    for (size_t j = 1; j < question->inputs; j++)
+      for (size_t i = 0; i < j; i++, base += 3) {
+        const struct twins apart = {{base, base + 1}};
+        const struct twins j_drops = {{base, base + 2}}, i_drops = {{base + 1, base + 2}};
+        const bool has_i = has(plan->placed, i), has_j = has(plan->placed, j);
+        if (!has_i && !has_j) continue;
+        if (!with_ties) g_array_append_val(list, apart);
+        if (with_ties) g_array_append_val(list, j_drops);
+        if (with_ties) g_array_append_val(list, i_drops);
+      }
   return list;
 }
 

@@ -5,7 +5,8 @@
  * first level that is not zero. An ordinary point has one level.
  *
  * For each pair i < j of inputs there are three limit inputs, numbered 3t, 3t+1 and 3t+2 for the
- * t-th pair: i just beats j, j just beats i, and they tie. They differ in one level only. */
+ * t-th pair: i just beats j, j just beats i, and they tie. They differ in one level only. On
+ * the reals they are far from the origin, and where near ones are needed too, those follow. */
 #pragma once
 
 #include "search/plan.h"

@@ -13,18 +13,21 @@ static int8_t signed_label(uint8_t label) {
   return (int8_t)((label == WTA_ON) - (label == WTA_OFF));
 }
 
-/* Close races tell the most, and among them those whose inputs are at an extreme or in the race. */
+/* Close races tell the most. Among them, the best are those at the top of the grid whose other
+ * inputs are in the race or, better, at 0: a few such points are midpoints of one another, which
+ * makes for short lemmas. This choice is worth orders of magnitude on some refutations. */
 static float race_priority(const struct wta_problem *problem, const int32_t *x,
                            const uint8_t *labels) {
   const int32_t top = (int32_t)problem->inputs.values - 1;
-  int32_t last_winner = top, first_loser = 0, extreme = 0;
+  int32_t last_winner = top, first_loser = 0, merit = 0;
   for (size_t i = 0; i < problem->n; i++) {
     last_winner = MIN(last_winner, labels[i] ? x[i] : top);
     first_loser = MAX(first_loser, labels[i] ? 0 : x[i]);
   }
   for (size_t i = 0; i < problem->n; i++)
-    extreme += x[i] == 0 || x[i] == top || x[i] == last_winner || x[i] == last_winner - 1;
-  return (float)((int32_t)(problem->n + 1) * (top - MAX(1, last_winner - first_loser)) + extreme);
+    merit += x[i] == 0 ? 9 : x[i] == top || x[i] == last_winner || x[i] == last_winner - 1 ? 4 : 0;
+  const int32_t closeness = top - MAX(1, last_winner - first_loser);
+  return (float)(256 * closeness + merit) + 6 * (float)last_winner / (float)top;
 }
 
 static bool list_grid(struct pool *pool, const struct question *question,

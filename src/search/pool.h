@@ -42,8 +42,12 @@ int pool_label(const struct pool *pool, size_t point, output_set outputs);
 gate_set pool_evaluate(const struct pool *pool, const struct plan *plan, size_t point,
                        const fmpz_mat_t weights);
 
-/* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not: where
- * possible with the earliest gate wrong, then of the highest priority, then the most violated.
- * `noise` breaks what ties remain. */
+/* Which error to take, of those with the earliest gate wrong and then the highest priority. */
+struct error_choice {
+  uint32_t noise; /* breaks ties */
+  bool worst;     /* the one farthest from being right, not the nearest */
+};
+
+/* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not. */
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
-                     uint32_t noise, uint32_t *point);
+                     struct error_choice choice, uint32_t *point);

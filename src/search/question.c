@@ -2,7 +2,9 @@
 
 #include "search/pool.h"
 
-int tune(const char *name, int fallback) { return getenv(name) ? atoi(getenv(name)) : fallback; }
+static bool is_finite(const struct wta_problem *problem) {
+  return problem->table || problem->inputs.kind == WTA_GRID;
+}
 
 static bool within_limits(const struct wta_problem *problem, struct wta_error *error) {
   if (problem_outputs(problem) > MAX_GATES)
@@ -45,8 +47,7 @@ static void relate_table_outputs(struct question *question) {
       question->stand_in[o] = (uint8_t)lowest(serves[o] & question->wanted);
 }
 
-struct question *question_new(const struct wta_problem *problem, const struct wta_budget *budget,
-                              struct wta_error *error) {
+struct question *question_new(const struct wta_problem *problem, struct wta_error *error) {
   if (!within_limits(problem, error)) return NULL;
   struct question *question = g_new0(struct question, 1);
   question->problem = problem;
@@ -56,21 +57,20 @@ struct question *question_new(const struct wta_problem *problem, const struct wt
   question->in_layers = problem->depth || problem->layered;
   for (size_t o = 0; o < question->outputs; o++) question->stand_in[o] = (uint8_t)o;
 
-  const bool finite = problem->table || problem->inputs.kind == WTA_GRID;
   if (problem->table) {
     relate_table_outputs(question);
   } else {
     for (size_t o = 0; o < question->outputs; o++) question->conflicts[o] = ~bit(o);
     question->interchangeable = problem->ties != WTA_TIES_FIRST && problem->ties != WTA_TIES_LAST;
     question->last_is_implied = problem->ties != WTA_TIES_ALL && !question->in_layers;
-    question->decision_list = question->interchangeable && question->last_is_implied && finite &&
-                              problem->k == 1 && problem->n > 2;
+    question->decision_list = question->interchangeable && question->last_is_implied &&
+                              is_finite(problem) && problem->k == 1 && problem->n > 2;
   }
-  if (finite) question->pool = pool_new(question, budget);
-  if (!finite || question->pool) return question;
-  error_set(error, WTA_ERROR_STOPPED, "the time ran out while listing the points");
-  question_free(question);
-  return NULL;
+  return question;
+}
+
+bool question_list_points(struct question *question, const struct wta_budget *budget) {
+  return !is_finite(question->problem) || (question->pool = pool_new(question, budget));
 }
 
 void question_free(struct question *question) {

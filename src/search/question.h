@@ -32,15 +32,8 @@ struct question {
   bool decision_list;   /* the last two do, and each output ignores what earlier ones win */
 };
 
-/* Fails past a limit of the search, and with WTA_ERROR_STOPPED. */
-struct question *question_new(const struct wta_problem *problem, const struct wta_budget *budget,
-                              struct wta_error *error);
+/* Fails past a limit of the search. */
+struct question *question_new(const struct wta_problem *problem, struct wta_error *error);
+/* Makes the pool, if the input set is finite. False if the budget runs out. */
+bool question_list_points(struct question *question, const struct wta_budget *budget);
 void question_free(struct question *question);
-
-int tune(const char *name, int fallback);
-#define TUNE(name, fallback)                                                                       \
-  __extension__({                                                                                  \
-    static int v_ = -99999;                                                                        \
-    if (v_ == -99999) v_ = tune(#name, fallback);                                                  \
-    v_;                                                                                            \
-  })

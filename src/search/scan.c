@@ -43,7 +43,7 @@ static bool find_error_slowly(const struct pool *pool, const struct plan *plan,
 struct error {
   size_t gate;
   float priority;
-  double violation;
+  double merit;
   uint32_t point;
 };
 
@@ -52,27 +52,26 @@ struct scan {
   const struct plan *plan;
   const double *weights;
   size_t width; /* of a row of weights */
-  uint32_t noise;
+  struct error_choice choice;
   float (*values)[POOL_CHUNK]; /* by gate */
-  struct error worst;
+  struct error best;
 };
 
 static void consider(struct scan *scan, size_t gate, size_t point, double sum) {
-  const uint32_t tiebreak = ((uint32_t)point + scan->noise) * 2654435761U;
-  struct error error = {gate, scan->pool->priority[point], fabs(sum + 0.5) + tiebreak * 0x1p-33,
-                        (uint32_t)point};
-  if (TUNE(PICK, 0) == 1) error.violation = 1e15 - error.violation;
-  if (TUNE(PICK, 0) == 2) error.violation = tiebreak;
-  const struct error *worst = &scan->worst;
-  if (gate < worst->gate || error.priority > worst->priority ||
-      (error.priority == worst->priority && error.violation > worst->violation))
-    scan->worst = error;
+  const uint32_t tiebreak = ((uint32_t)point + scan->choice.noise) * 2654435761U;
+  const double violation = fabs(sum + 0.5) + tiebreak * 0x1p-33;
+  const struct error error = {gate, scan->pool->priority[point],
+                              scan->choice.worst ? violation : -violation, (uint32_t)point};
+  const struct error *best = &scan->best;
+  if (gate < best->gate || error.priority > best->priority ||
+      (error.priority == best->priority && error.merit > best->merit))
+    scan->best = error;
 }
 
 VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
   const struct pool *pool = scan->pool;
   const size_t n = pool->inputs;
-  for (size_t g = 0; g < scan->plan->size && g <= scan->worst.gate; g++) {
+  for (size_t g = 0; g < scan->plan->size && g <= scan->best.gate; g++) {
     const double *w = &scan->weights[g * scan->width];
     double sums[POOL_CHUNK];
     for (size_t p = 0; p < POOL_CHUNK; p++) sums[p] = w[n];
@@ -90,7 +89,7 @@ VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
     for (output_set rest = scan->plan->gates[g].outputs; rest; rest &= rest - 1) {
       const int8_t *labels = &pool->labels[lowest(rest) * pool->stride + start];
       const float *priority = &pool->priority[start];
-      const float least = g < scan->worst.gate ? 0 : scan->worst.priority;
+      const float least = g < scan->best.gate ? 0 : scan->best.priority;
       int wrong[POOL_CHUNK], any = 0;
       for (size_t p = 0; p < POOL_CHUNK; p++)
         any |= wrong[p] = ((float)labels[p] == 1 - 2 * values[p]) & (priority[p] >= least);
@@ -101,12 +100,12 @@ VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
 }
 
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
-                     uint32_t noise, uint32_t *point) {
+                     struct error_choice choice, uint32_t *point) {
   /* Doubles serve only where every partial sum is an integer that they hold exactly. */
   const slong bits = FLINT_ABS(fmpz_mat_max_bits(weights));
   if (!pool->columns || bits > 52 ||
       ldexp((double)weights->c * (pool->reach + 1), (int)bits) > 0x1p52)
-    return find_error_slowly(pool, plan, weights, noise, point);
+    return find_error_slowly(pool, plan, weights, choice.noise, point);
 
   const size_t width = weights->c;
   g_autofree double *rough = g_new(double, plan->size *width);
@@ -114,8 +113,8 @@ bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmp
     for (size_t j = 0; j < width; j++)
       rough[g * width + j] = (double)*fmpz_mat_entry(weights, g, j);
   g_autofree void *values = g_new(float, plan->size *POOL_CHUNK);
-  struct scan scan = {pool, plan, rough, width, noise, values, {.gate = plan->size}};
+  struct scan scan = {pool, plan, rough, width, choice, values, {.gate = plan->size}};
   for (size_t start = 0; start < pool->size; start += POOL_CHUNK) scan_chunk(&scan, start);
-  *point = scan.worst.point;
-  return scan.worst.gate < plan->size;
+  *point = scan.best.point;
+  return scan.best.gate < plan->size;
 }

@@ -1,11 +1,11 @@
 #include "search/schedule.h"
 
 #include "search/anneal.h"
+#include "search/finder.h"
 
-/* In lemmas. */
-#define SLICE TUNE(SLICE, 1000)
-#define LEMMAS_PER_SPLIT TUNE(SPLIT, 20000)
-enum { LEMMAS_PER_EARLY_SPLIT = 3000 };
+/* In lemmas. What an engine has learned is lost to the half that it splits off, so it splits early
+ * only for a worker that is idle, or for a list of jobs. */
+enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 100000, LOOK_ABOVE = 20000 };
 
 /* All of it, and the tree, are under the lock. */
 struct run {
@@ -14,7 +14,7 @@ struct run {
   GMutex lock;
   GCond changed;
   GQueue waiting;
-  size_t working;
+  size_t workers, working;
   struct case_node *hard; /* what idle workers anneal */
   struct wta_budget *budget;
   bool over, found, failed;
@@ -25,7 +25,7 @@ struct worker {
   struct run *run;
   unsigned number;
   int64_t reported_at;
-  GHashTable *annealers; /* by node */
+  struct finder *finder;
 };
 
 static void stop(struct run *run) {
@@ -47,15 +47,16 @@ static void node_fits(struct run *run, struct case_node *node, const fmpz_mat_t 
   if (node->outcome != OUTCOME_OPEN || run->found) return;
   node->outcome = OUTCOME_FITS;
   wta_budget_cancel(node->budget);
-  node_plan(node, &schedule->plan);
-  if (!plan_is_complete(schedule->tree->question, &schedule->plan)) {
+  struct plan plan;
+  node_plan(node, &plan);
+  if (!plan_is_complete(schedule->tree->question, &plan)) {
     visit(run, node);
     return;
   }
-  fmpz_mat_clear(schedule->weights);
-  fmpz_mat_init_set(schedule->weights, weights);
   run->found = true;
   stop(run);
+  struct wta_error error;
+  if (!schedule->offer(schedule, &plan, weights, &error)) fail(run, &error);
 }
 
 static void cube_refuted(struct run *run, struct cube *cube) {
@@ -170,21 +171,41 @@ static void report_refutation(struct run *run, struct cube *cube, struct engine 
     fail(run, &error);
 }
 
-static void anneal(struct worker *worker, struct case_node *node, uint64_t effort) {
-  const struct schedule *schedule = worker->run->schedule;
+static void anneal_above(struct worker *worker, uint64_t effort) {
+  struct run *run = worker->run;
+  struct schedule *schedule = run->schedule;
+  g_mutex_lock(&run->lock);
+  const size_t most = schedule->progress.upper - 1;
+  g_mutex_unlock(&run->lock);
   struct plan plan;
-  node_plan(node, &plan);
-  struct annealer *annealer = g_hash_table_lookup(worker->annealers, node);
-  if (!annealer) {
-    const size_t most_kept = 64;
-    if (g_hash_table_size(worker->annealers) == most_kept)
-      g_hash_table_remove_all(worker->annealers);
-    const unsigned seed = schedule->options->seed * WTA_MAX_JOBS + worker->number;
-    annealer = annealer_new(schedule->tree->question, &plan, seed, node->budget);
-    g_hash_table_insert(worker->annealers, node, annealer);
-  }
-  const fmpz_mat_struct *weights = annealer_run(annealer, effort);
-  if (weights) report_fit(worker->run, node->root, weights);
+  const fmpz_mat_struct *weights =
+      finder_try_sizes(worker->finder, run->gates + 1, most, effort, run->budget, &plan);
+  struct wta_error error;
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  if (weights && !schedule->offer(schedule, &plan, weights, &error)) fail(run, &error);
+  if (schedule->progress.upper && schedule->progress.upper <= run->gates) stop(run);
+}
+
+/* Annealing gets about a third of the time on a new case, and a tenth in the long run. */
+static void anneal(struct worker *worker, struct case_node *node, uint64_t lemmas) {
+  struct run *run = worker->run;
+  g_mutex_lock(&run->lock);
+  const uint64_t age = node->lemmas += lemmas;
+  run->hard = node;
+  g_cond_broadcast(&run->changed);
+  g_mutex_unlock(&run->lock);
+  const uint64_t effort = SLICE * (4 + 16 * 200000ULL / (200000 + age));
+  const fmpz_mat_struct *weights = finder_try_case(worker->finder, node, effort);
+  if (weights) report_fit(run, node->root, weights);
+  const bool sweeping = !run->schedule->options->decide && !run->schedule->job;
+  if (!weights && sweeping && age > LOOK_ABOVE) anneal_above(worker, effort / 2);
+}
+
+static bool is_time_to_split(struct run *run, uint64_t lemmas) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  const bool wanted =
+      run->schedule->options->split || run->waiting.length + run->working < run->workers;
+  return lemmas >= (wanted ? SPLIT_EARLY : SPLIT_LATE);
 }
 
 /* Returns the half to go on with, or NULL if both are queued. */
@@ -223,9 +244,8 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
   g_autoptr(GArray) literals = cube_literals(cube);
   const struct engine_options options = {node->budget, schedule->options->seed, schedule->store};
   struct engine *engine = engine_new(question, &plan, literals, cube->points, &options);
-  const uint64_t per_split = schedule->options->split ? LEMMAS_PER_EARLY_SPLIT : LEMMAS_PER_SPLIT;
 
-  for (uint64_t next_split = per_split; cube && !wta_budget_spent(node->budget);) {
+  for (uint64_t last_split = 0; cube && !wta_budget_spent(node->budget);) {
     const uint64_t before = engine_lemmas(engine);
     const enum outcome outcome = engine_run(engine, SLICE);
     report_progress(worker, engine_lemmas(engine) - before);
@@ -235,25 +255,10 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
       cube = NULL;
       break;
     }
-    if (annealing_applies(question, &plan)) {
-      g_mutex_lock(&run->lock);
-      run->hard = node;
-      g_cond_broadcast(&run->changed);
-      g_mutex_unlock(&run->lock);
-      anneal(worker, node, (uint64_t)SLICE * TUNE(SHARE, 20));
-    }
-    if (engine_lemmas(engine) < next_split) continue;
-    next_split += per_split;
+    if (annealing_applies(question, &plan)) anneal(worker, node, SLICE);
+    if (!is_time_to_split(run, engine_lemmas(engine) - last_split)) continue;
+    last_split = engine_lemmas(engine);
     cube = split(run, cube, engine);
-  }
-  if (TUNE(VERBOSE, 0)) {
-    g_autoptr(GString) t = g_string_new("");
-    for (size_t g = 0; g < plan.size; g++)
-      g_string_append_c(t, plan.gates[g].outputs ? '1' + (char)lowest(plan.gates[g].outputs) : 'H');
-    g_autoptr(GArray) p = engine_points(engine);
-    fprintf(stderr, "%s depth %u: %d, %lu lemmas %u points, queue %u\n", t->str,
-            literals->len - node->symmetries->len, node->outcome, engine_lemmas(engine), p->len,
-            run->waiting.length);
   }
   engine_free(engine);
   return cube;
@@ -262,7 +267,9 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
 static void *work(void *context) {
   struct worker *worker = context;
   struct run *run = worker->run;
-  worker->annealers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)annealer_free);
+  const struct schedule *schedule = run->schedule;
+  worker->finder = finder_new(schedule->tree->question,
+                              (schedule->options->seed * WTA_MAX_JOBS + worker->number) << 12);
   g_mutex_lock(&run->lock);
   while (!run->over && !wta_budget_spent(run->budget) && (run->waiting.length || run->working)) {
     struct cube *cube = g_queue_pop_head(&run->waiting);
@@ -273,7 +280,7 @@ static void *work(void *context) {
       g_cond_wait_until(&run->changed, &run->lock, g_get_monotonic_time() + G_USEC_PER_SEC / 5);
     g_mutex_unlock(&run->lock);
     struct cube *left = cube ? work_on(worker, cube) : NULL;
-    if (!cube && hard) anneal(worker, hard, 20 * SLICE);
+    if (!cube && hard) anneal(worker, hard, 0);
     report_progress(worker, 0);
     g_mutex_lock(&run->lock);
     run->working -= cube != NULL;
@@ -281,23 +288,12 @@ static void *work(void *context) {
   }
   stop(run);
   g_mutex_unlock(&run->lock);
-  g_hash_table_unref(worker->annealers);
+  finder_free(worker->finder);
   if (worker->number) flint_cleanup();
   return NULL;
 }
 
-void schedule_init(struct schedule *schedule, struct tree *tree, struct store *store,
-                   const struct wta_search_options *options) {
-  *schedule = (struct schedule){tree, store, options, .open = g_ptr_array_new()};
-  fmpz_mat_init(schedule->weights, 0, 0);
-}
-
-void schedule_clear(struct schedule *schedule) {
-  g_ptr_array_unref(schedule->open);
-  fmpz_mat_clear(schedule->weights);
-}
-
-bool schedule_decide(struct schedule *schedule, size_t gates, enum outcome *outcome,
+bool schedule_decide(struct schedule *schedule, size_t gates, bool *refuted,
                      struct wta_error *error) {
   const struct wta_search_options *options = schedule->options;
   struct run run = {schedule, gates, .budget = wta_budget_within(options->budget, 0),
@@ -311,6 +307,7 @@ bool schedule_decide(struct schedule *schedule, size_t gates, enum outcome *outc
   const unsigned jobs = !run.waiting.length ? 1
                         : options->jobs     ? options->jobs
                                             : g_get_num_processors();
+  run.workers = jobs;
   g_autofree struct worker *workers = g_new(struct worker, jobs);
   g_autofree GThread **threads = g_new0(GThread *, jobs);
   for (unsigned j = jobs; j-- > 0;) {
@@ -327,10 +324,8 @@ bool schedule_decide(struct schedule *schedule, size_t gates, enum outcome *outc
     schedule->job_open = true;
   }
   /* Only a second walk of the tree can tell that a budget which ran out cut nothing off. */
-  *outcome = run.found ? OUTCOME_FITS
-             : !schedule->open->len && tree_is_refuted(schedule->tree, schedule->tree->root, gates)
-                 ? OUTCOME_REFUTED
-                 : OUTCOME_OPEN;
+  *refuted = !run.found && !schedule->open->len &&
+             tree_is_refuted(schedule->tree, schedule->tree->root, gates);
   g_mutex_clear(&run.lock);
   g_cond_clear(&run.changed);
   wta_budget_free(run.budget);

@@ -14,17 +14,17 @@ struct schedule {
   const char *job; /* if set, only the cube of this name is worked on */
   struct wta_progress progress;
 
-  /* After OUTCOME_FITS. */
-  struct plan plan;
-  fmpz_mat_t weights;
-  /* After OUTCOME_OPEN: the cubes left, and whether some are part of the job. */
+  /* Takes weights that fit a complete plan, and lowers `progress.upper`. One call at a time. */
+  bool (*offer)(struct schedule *schedule, const struct plan *plan, const fmpz_mat_t weights,
+                struct wta_error *error);
+  void *context;
+
+  /* The cubes that are left open, and whether some are part of the job. */
   GPtrArray *open;
   bool job_open;
 };
 
-void schedule_init(struct schedule *schedule, struct tree *tree, struct store *store,
-                   const struct wta_search_options *options);
-void schedule_clear(struct schedule *schedule);
-
-bool schedule_decide(struct schedule *schedule, size_t gates, enum outcome *outcome,
+/* Ends when every case is refuted, a circuit of that size has been offered, or the budget is spent.
+ */
+bool schedule_decide(struct schedule *schedule, size_t gates, bool *refuted,
                      struct wta_error *error);

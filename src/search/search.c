@@ -27,7 +27,7 @@ void wta_search_result_free(struct wta_search_result *result) {
   g_free(result);
 }
 
-/* Takes over `circuit`, and makes it the result's if the verifier accepts it in time. */
+/* Takes over `circuit`, and makes it the result's if it is smaller and verified in time. */
 static bool adopt(struct wta_search_result *result, const struct wta_problem *problem,
                   struct wta_circuit *circuit, const struct wta_budget *budget,
                   struct wta_error *error) {
@@ -36,7 +36,8 @@ static bool adopt(struct wta_search_result *result, const struct wta_problem *pr
   if (!verdict) return false;
   const enum wta_verdict_status status = verdict->status;
   wta_verdict_free(verdict);
-  if (status == WTA_VERDICT_CORRECT) {
+  if (status == WTA_VERDICT_CORRECT &&
+      (!result->circuit || wta_circuit_gates(circuit) < wta_circuit_gates(result->circuit))) {
     candidate = result->circuit;
     result->circuit = circuit;
   }
@@ -57,46 +58,46 @@ static size_t upper_bound(const struct wta_search_result *result) {
   return result->circuit ? wta_circuit_gates(result->circuit) : 0;
 }
 
-static bool take_fit(struct wta_search_result *result, struct schedule *schedule,
+static bool take_fit(struct schedule *schedule, const struct plan *plan, const fmpz_mat_t weights,
                      struct wta_error *error) {
-  const struct question *question = result->refutation->question;
-  if (question->pool)
-    shrink_weights(question, &schedule->plan, schedule->weights, schedule->options->budget);
+  struct wta_search_result *result = schedule->context;
+  const struct question *question = schedule->tree->question;
+  const struct wta_budget *budget = schedule->options->budget;
+  fmpz_mat_t small;
+  fmpz_mat_init_set(small, weights);
+  if (question->pool) shrink_weights(question, plan, small, budget);
   /* The weights are known to fit, so the last check may overrun the budget a little. */
-  struct wta_budget *grace =
-      wta_budget_spent(schedule->options->budget) ? wta_budget_new(0.5) : NULL;
-  const bool adopted =
-      adopt(result, question->problem, realize(question, &schedule->plan, schedule->weights),
-            grace ? grace : schedule->options->budget, error);
+  struct wta_budget *grace = wta_budget_spent(budget) ? wta_budget_new(0.5) : NULL;
+  const bool adopted = adopt(result, question->problem, realize(question, plan, small),
+                             grace ? grace : budget, error);
   wta_budget_free(grace);
+  fmpz_mat_clear(small);
+  schedule->progress.upper = upper_bound(result);
   return adopted;
 }
 
 static bool sweep(struct wta_search_result *result, struct schedule *schedule,
                   struct wta_error *error) {
-  const struct question *question = result->refutation->question;
+  const struct question *question = schedule->tree->question;
   const struct wta_search_options *options = schedule->options;
   /* At depth 1 every gate that matters is an output. */
   const size_t useful = question->problem->depth == 1 ? question->outputs : SIZE_MAX;
-  const size_t last = MIN(useful, options->decide ? options->gates : upper_bound(result) - 1);
-  for (size_t gates = options->decide ? last : result->lower; result->lower <= last; gates++) {
-    if (result->lower > MAX_GATES)
-      return REFUSE(error, "more than %d gates are needed, which is the limit", MAX_GATES);
-    gates = MIN(gates, MAX_GATES);
+  const size_t last = options->decide ? MIN(useful, options->gates) : useful;
+  for (bool refuted = true; refuted && result->lower <= MIN(last, MAX_GATES);) {
+    if (result->circuit && (options->decide || upper_bound(result) == result->lower)) break;
+    const size_t gates = options->decide ? MIN(last, MAX_GATES) : result->lower;
     schedule->progress.lower = result->lower;
     schedule->progress.upper = upper_bound(result);
-    enum outcome outcome = OUTCOME_OPEN;
-    if (!schedule_decide(schedule, gates, &outcome, error)) return false;
-    if (outcome == OUTCOME_FITS) return take_fit(result, schedule, error);
-    if (outcome == OUTCOME_OPEN) return true;
-    result->lower = gates + 1;
+    if (!schedule_decide(schedule, gates, &refuted, error)) return false;
+    if (refuted) result->lower = gates + 1;
   }
-  if (!result->circuit) result->status = WTA_SEARCH_IMPOSSIBLE;
-  return true;
+  if (result->lower > last) result->status = WTA_SEARCH_IMPOSSIBLE;
+  return !result->circuit || upper_bound(result) >= result->lower ||
+         FAULT(error, "the search refuted a size for which it has a circuit");
 }
 
 static bool search_cases(struct wta_search_result *result, const struct wta_search_options *options,
-                         struct wta_error *error) {
+                         bool listed, struct wta_error *error) {
   struct wta_refutation *kept = result->refutation;
   kept->tree = tree_new(kept->question, options->budget);
   if (options->prove || options->checkpoint) {
@@ -106,16 +107,18 @@ static bool search_cases(struct wta_search_result *result, const struct wta_sear
   g_autofree char *job = options->job ? store_load_job(kept->store, options->job, error) : NULL;
   if (options->job && !job) return false;
 
-  struct schedule schedule;
-  schedule_init(&schedule, kept->tree, kept->store, options);
-  schedule.job = job;
-  bool done = (options->decide && result->circuit) || sweep(result, &schedule, error);
+  g_autoptr(GPtrArray) open = g_ptr_array_new();
+  struct schedule schedule = {kept->tree,        kept->store,       options,     job,
+                              .offer = take_fit, .context = result, .open = open};
+  bool done = !listed || sweep(result, &schedule, error);
   result->lemmas = schedule.progress.lemmas;
   result->cubes = schedule.progress.refuted_cubes;
-  if (options->checkpoint) result->open_jobs = job ? schedule.job_open : schedule.open->len;
-  if (done && options->checkpoint && !job)
-    done = store_save_jobs(kept->store, schedule.open, error);
-  schedule_clear(&schedule);
+  if (job) result->open_jobs = schedule.job_open || wta_budget_spent(options->budget);
+  if (done && listed && options->checkpoint && !job) {
+    result->open_jobs = open->len;
+    done = store_save_jobs(kept->store, open, error);
+  }
+
   kept->tree->budget = NULL;
   return done;
 }
@@ -123,19 +126,19 @@ static bool search_cases(struct wta_search_result *result, const struct wta_sear
 static bool search(struct wta_search_result *result, const struct wta_problem *problem,
                    const struct wta_search_options *options, struct wta_error *error) {
   const size_t witness = problem->table ? 0 : wta_witness_gates(problem);
-  if (witness && options->decide && witness <= options->gates && !options->prove)
+  if (witness && options->decide && witness <= options->gates) {
+    result->lower = problem->n; /* the outputs all differ */
     return start_from(result, problem, options, wta_witness(problem, NULL), error);
-
-  struct wta_error refusal;
-  struct question *question = question_new(problem, options->budget, &refusal);
-  result->refutation->question = question;
-  if (!question && error) *error = refusal;
-  if (!question) return refusal.kind == WTA_ERROR_STOPPED;
+  }
+  struct question *question = result->refutation->question = question_new(problem, error);
+  if (!question) return false;
   result->lower = plan_least_gates(question, &(struct plan){0});
-  struct wta_circuit *construction =
-      problem->table ? staircase(question) : wta_witness(problem, NULL);
-  return start_from(result, problem, options, construction, error) &&
-         search_cases(result, options, error);
+  if (witness && !start_from(result, problem, options, wta_witness(problem, NULL), error))
+    return false;
+  const bool listed = question_list_points(question, options->budget);
+  if (listed && problem->table && !start_from(result, problem, options, staircase(question), error))
+    return false;
+  return search_cases(result, options, listed, error);
 }
 
 static bool check_options(const struct wta_search_options *options, struct wta_error *error) {

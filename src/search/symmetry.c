@@ -76,7 +76,8 @@ GArray *plan_symmetries(const struct question *question, const struct plan *plan
       g_array_append_val(literals, polarity);
   }
 
-  uint32_t gate = 0;
+  /* Any one gate would do. In a decision list, most lemmas are about the first output. */
+  uint32_t gate = question->decision_list ? (uint32_t)count_of(plan_hidden(plan)) : 0;
   while (plan->gates[gate].given) gate++;
   const uint32_t n = (uint32_t)question->inputs;
   for (uint32_t a = 0; a < n; a++) {

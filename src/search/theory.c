@@ -3,6 +3,9 @@
 
 #include "search/recorder.h"
 
+/* An atom about weights costs a lemma one literal at most, so it goes before any point. */
+static const float appeal_of_atoms = 1e9F;
+
 static void put(uint64_t *set, size_t index, bool member) {
   *set = (*set & ~bit(index)) | (uint64_t)member << index;
 }
@@ -13,7 +16,11 @@ static void set_variable(struct engine *engine, int index, int8_t value) {
   struct gate *gate = &engine->gates[g];
   variable->value = value;
   engine->scores[index] = -engine->scores[index];
-  if (value) variable->saved = value;
+  engine->assigned += value ? 1 : -1;
+  if (value) {
+    variable->saved = value;
+    variable->position = engine->assigned;
+  }
 
   if (atom_points(variable->atom)) {
     if (variable->atom.kind == ATOM_VALUE) {
@@ -24,8 +31,7 @@ static void set_variable(struct engine *engine, int index, int8_t value) {
       gate_touch(&engine->gates[later], variable->sample);
     return;
   }
-  separator_demand(gate->separator, variable->row,
-                   (struct demand){value, true, (float)TUNE(AA, 100)});
+  separator_demand(gate->separator, variable->row, (struct demand){value, true, appeal_of_atoms});
   if (variable->atom.kind != ATOM_SIGN) return;
   put(&gate->sign_known, variable->atom.a, value);
   put(&gate->positive, variable->atom.a, value > 0);
@@ -61,6 +67,17 @@ void gate_enter_values(struct engine *engine, size_t g, struct sample *sample, g
   sample->entered[g] = values;
 }
 
+/* A row that needs few literals makes a short lemma, and one whose literals are early on the trail
+ * makes a long backjump. `needed` has the earlier gates whose values a lemma must name. */
+static float row_appeal(const struct engine *engine, const struct sample *sample, size_t g,
+                        gate_set needed) {
+  int32_t latest = 0;
+  for (gate_set rest = needed | bit(g); rest; rest &= rest - 1)
+    latest = MAX(latest, engine->variables[sample->variables[lowest(rest)]].position);
+  const float age = (float)(latest + 5) * (float)(latest + 5);
+  return 1e6F / (age * age * (float)bit(MIN(4 * count_of(needed), 40)));
+}
+
 /* An unassigned gate whose weight has a known sign is taken to have the value that helps the row.
  */
 static void refresh_row(struct engine *engine, size_t g, size_t s) {
@@ -77,14 +94,8 @@ static void refresh_row(struct engine *engine, size_t g, size_t s) {
   const gate_set values = (sample->on & gate->reads) | (unassigned & helpful);
   gate_enter_values(engine, g, sample, values);
 
-  /* Short lemmas come from rows that need few literals, and lemmas that combine well from rows
-   * that are old and much used. */
-  const size_t literals = count_of((values ^ helpful) & gate->reads & engine->open);
-  float standing = sample->uses / (float)(s + TUNE(AGE, 4));
-  if (TUNE(USES, 1) == 0) standing = 1.f / (float)(s + TUNE(AGE, 4));
-  if (TUNE(USES, 1) == 2) standing = sample->uses;
   const float appeal =
-      (TUNE(SQ, 1) ? standing : 1) * standing / (float)bit(MIN(TUNE(LIT, 3) * literals, 30));
+      row_appeal(engine, sample, g, (values ^ helpful) & gate->reads & engine->open);
   separator_demand(gate->separator, row, (struct demand){on ? 1 : -1, true, appeal});
 }
 
@@ -142,13 +153,12 @@ static bool is_feasible(struct engine *engine, size_t g, bool complete) {
 
 static const int *find_lemma(void *context, bool complete) {
   struct engine *engine = context;
-  for (size_t i = 0; i < engine->plan.size; i++) {
-    const size_t g = TUNE(REV, 0) ? engine->plan.size - 1 - i : i;
+  for (size_t g = 0; g < engine->plan.size; g++) {
     if (is_feasible(engine, g, complete)) continue;
     lemma_from_reasons(engine, g);
     if (engine->recorder) recorder_add_lemma(engine->recorder, g, engine->reasons);
     reasons_clear(engine->reasons);
-    if (TUNE(BUMPL, 1)) branching_bump(engine, engine->clause);
+    branching_bump(engine, engine->clause);
     engine->lemmas++;
     return engine->clause;
   }

@@ -10,9 +10,9 @@
 struct sample {
   uint32_t number, first_row;
   gate_set known, on; /* the gates' values here, from the labels and the trail */
-  float uses;         /* in lemmas */
-  int *variables;     /* by gate; 0 where the value is a label, or does not matter */
-  gate_set *entered;  /* by gate: the values of earlier gates that its row holds */
+
+  int *variables;    /* by gate; 0 where the value is a label, or does not matter */
+  gate_set *entered; /* by gate: the values of earlier gates that its row holds */
   struct point point;
 };
 
@@ -22,6 +22,7 @@ struct variable {
   uint32_t row;          /* for an atom about weights */
   int8_t value, saved;   /* 1, -1, or 0 for none */
   bool assumed;
+  int32_t position; /* on the trail, while it is assigned */
 };
 
 /* The columns are the inputs if it reads them, the bias, then the gates that it reads. */
@@ -67,6 +68,7 @@ struct engine {
   struct sample *samples;
   struct variable *variables; /* from 1 */
   size_t sample_count, variable_count;
+  int32_t assigned;    /* how many of them are */
   GArray *row_samples; /* the sample of each of the samples' rows */
   GArray *twins;
   GArray *assumed; /* variables, in order */

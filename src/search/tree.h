@@ -29,6 +29,7 @@ struct case_node {
   GArray *symmetries;
   struct cube *root;
   size_t open_cubes;
+  uint64_t lemmas;           /* roughly, spent on it */
   struct wta_budget *budget; /* cancelled once it fits */
 };
 

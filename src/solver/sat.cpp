@@ -13,6 +13,8 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
   std::vector<char> assigned = {false}; // CaDiCaL may report a literal of the root level again
   const int *lemma = nullptr;           // the part not handed over yet
 
+  int64_t lemmas_left = 0;
+
   explicit sat(const sat_options &given) : options(given) {
     solver.set("quiet", 1);
     solver.set("seed", options.seed);
@@ -21,6 +23,10 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
       solver.configure("plain");
       for (const char *name : {"ilb", "chrono", "lucky"}) solver.set(name, 0);
     }
+    if (options.theory && options.theory->learned) { // the theory keeps the activities
+      solver.set("bump", 0);
+      solver.set("stabilizeonly", 1);
+    }
     if (options.trace) {
       solver.set("lidrup", 1);
       solver.set("binary", 1);
@@ -28,7 +34,7 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
     }
     if (options.theory) solver.connect_external_propagator(this);
     if (options.theory && options.theory->learned) solver.connect_learner(this);
-    if (options.budget) solver.connect_terminator(this);
+    solver.connect_terminator(this);
   }
 
   void notify_assignment(const std::vector<int> &literals) override {
@@ -52,7 +58,9 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
   }
 
   bool has_lemma(bool complete) {
-    if (!lemma) lemma = options.theory->lemma(options.context, complete);
+    if (lemma) return true;
+    lemma = options.theory->lemma(options.context, complete);
+    lemmas_left -= lemma != nullptr;
     return lemma;
   }
 
@@ -84,7 +92,7 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
     learned.clear();
   }
 
-  bool terminate() override { return wta_budget_spent(options.budget); }
+  bool terminate() override { return lemmas_left <= 0 || wta_budget_spent(options.budget); }
 };
 
 sat *sat_new(const sat_options *options) { return new sat(*options); }
@@ -108,8 +116,9 @@ void sat_add_clause(sat *sat, const int *literals, size_t size) {
 
 void sat_assume(sat *sat, int literal) { sat->solver.assume(literal); }
 
-sat_answer sat_solve(sat *sat, int conflicts) {
-  if (conflicts > 0) sat->solver.limit("conflicts", conflicts);
+sat_answer sat_solve(sat *sat, int effort) {
+  if (effort > 0) sat->solver.limit("conflicts", effort);
+  sat->lemmas_left = effort > 0 ? effort : INT64_MAX;
   return static_cast<sat_answer>(sat->solver.solve());
 }
 

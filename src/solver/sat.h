@@ -19,7 +19,7 @@ struct sat_theory {
   const int *(*lemma)(void *context, bool complete);
   /* An unassigned observed literal to decide next, or 0 to leave the choice to the solver. */
   int (*decide)(void *context);
-  /* Each clause that the solver learns, zero-terminated. */
+  /* Each clause that the solver learns, zero-terminated. With this, `decide` must always choose. */
   void (*learned)(void *context, const int *clause);
 };
 
@@ -44,8 +44,9 @@ void sat_add_clause(struct sat *sat, const int *literals, size_t size);
 
 /* Holds for the next sat_solve only. */
 void sat_assume(struct sat *sat, int literal);
-/* Gives up when the budget runs out, or after `conflicts` conflicts if that is positive. */
-enum sat_answer sat_solve(struct sat *sat, int conflicts);
+/* Gives up when the budget runs out, or if `effort` is positive after about that many
+ * conflicts or lemmas. */
+enum sat_answer sat_solve(struct sat *sat, int effort);
 /* After SAT_SATISFIABLE, whether a literal is true. */
 bool sat_value(struct sat *sat, int literal);
 /* Whether the clauses are known to force the variable's value. */

@@ -88,8 +88,6 @@ def test_two_real_inputs_need_two_gates_unless_one_layer_must_break_a_tie(inputs
     problem = ["--n", 2, "--ties", ties, "--inputs", inputs, "--timeout", 10]
     strict = ties in ("first", "last")
     assert minimum(*problem) == 2
-    if strict and inputs == "reals":
-        pytest.xfail("the search does not end: it offers no near limit inputs on the reals")
     assert minimum(*problem, "--depth", 1) == (None if strict else 2)
     assert minimum(*problem, "--layered") == (3 if strict else 2)
 
