@@ -278,8 +278,11 @@ static void reduce(struct test *test, bool integral) {
 
 /* Takes the test, which the input set leaves open. */
 static literal share_test(struct formula *formula, struct test *test, bool integral) {
-  if (!test->form) saturate(test);
-  reduce(test, integral);
+  reduce(test, integral); /* first, or two multiples of one gate would saturate differently */
+  if (!test->form) {
+    saturate(test);
+    reduce(test, integral);
+  }
   if (test->form && !test->size && formula_never_zero(formula, test->form)) {
     if (integral && fmpz_is_one(&test->threshold)) fmpz_zero(&test->threshold);
     if (fmpz_is_zero(&test->threshold)) test->strict = false;

@@ -185,6 +185,27 @@ static void a_kwta_node_equals_its_definition_whether_balanced_or_not(void **sta
   }
 }
 
+static void multiples_of_a_gate_on_bits_become_one_test(void **state) {
+  (void)state;
+  g_autoptr(GRand) random = g_rand_new_with_seed(4);
+  g_autoptr(owned_formula) formula = formula_new(6, &(struct wta_input_set){.kind = WTA_REALS}, 0);
+  for (int trial = 0; trial < 1000; trial++) {
+    slong weights[5];
+    for (size_t t = 0; t < 5; t++) weights[t] = between(random, -9, 9);
+    const slong threshold = between(random, -15, 15), scales[] = {1, between(random, 2, 6)};
+    literal gates[2], bits[5];
+    for (size_t t = 0; t < 5; t++) bits[t] = formula_order(formula, t, 5, false);
+    for (size_t g = 0; g < 2; g++) {
+      for (size_t t = 0; t < 5; t++)
+        formula_add_literal(formula, bits[t], &RATIONAL(scales[g] * weights[t]));
+      formula_add_constant(
+          formula, &RATIONAL(between(random, 0, (int)scales[g] - 1) - scales[g] * threshold));
+      gates[g] = formula_compare(formula, false);
+    }
+    assert_int_equal(gates[0], gates[1]);
+  }
+}
+
 /* Random Boolean rows with the circuit's own outputs, some left open and a few wrong. */
 static struct wta_table *table_of(const struct wta_circuit *circuit, GRand *random) {
   struct wta_table *table = wta_table_new(circuit->inputs, circuit->output_count);
@@ -250,6 +271,7 @@ int main(void) {
       cmocka_unit_test(mutants_of_wta_circuits_get_the_verdict_of_enumeration),
       cmocka_unit_test(the_solver_and_halving_agree_with_enumeration_on_random_circuits),
       cmocka_unit_test(a_kwta_node_equals_its_definition_whether_balanced_or_not),
+      cmocka_unit_test(multiples_of_a_gate_on_bits_become_one_test),
       cmocka_unit_test(long_boolean_tables_get_the_verdict_of_enumeration),
       cmocka_unit_test(a_spent_budget_gives_unknown),
   };
