@@ -67,9 +67,7 @@ static void print_report(FILE *stream, const struct wta_compilation *result, con
   if (result->checked)
     fputs("checked by the verifier\n", stream);
   else if (request->check_seconds)
-    fprintf(stream,
-            "not checked: the verifier gave no answer in %" PRIu64 " s; --check SEC allows more\n",
-            request->check_seconds);
+    fputs("not checked: the verifier gave no answer in time; --check SEC allows more\n", stream);
   else
     fputs("not checked\n", stream);
 }
