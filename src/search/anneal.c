@@ -59,8 +59,7 @@ static void add_sample(struct annealer *a, uint32_t point) {
 }
 
 struct annealer *annealer_new(const struct question *question, const struct plan *plan,
-                              const struct annealer *parent, unsigned seed,
-                              const struct wta_budget *budget) {
+                              unsigned seed, const struct wta_budget *budget) {
   struct annealer *a = g_new(struct annealer, 1);
   *a = (struct annealer){question,
                          *plan,
@@ -70,13 +69,6 @@ struct annealer *annealer_new(const struct question *question, const struct plan
                          .patience = FIRST_PATIENCE};
   fmpz_mat_init(a->weights, plan->size, question->inputs + 1 + plan->size);
   begin_attempt(a);
-  if (!parent) return a;
-  const struct planes *old = parent->planes;
-  for (size_t g = 0; g < parent->plan.size; g++)
-    for (size_t j = 0; j < old->width; j++)
-      if (a->planes->reads[g * a->planes->width + j])
-        a->planes->weights[g * a->planes->width + j] = old->weights[g * old->width + j];
-  for (size_t s = 0; s < old->samples && a->give_up_at; s++) add_sample(a, old->points[s]);
   return a;
 }
 
@@ -135,8 +127,9 @@ static bool try_circuit(struct annealer *a) {
     waivers_solve(&a->outputs[o], fmpz_mat_entry(a->weights, a->outputs[o].gate, 0));
   a->work += 50 + planes->pool->size / 32;
   uint32_t point = 0;
-  const struct error_choice choice = {g_rand_int(a->random), .worst = true};
-  if (!pool_find_error(planes->pool, &a->plan, a->weights, choice, &point)) return true;
+
+  if (!pool_find_error(planes->pool, &a->plan, a->weights, TO_FIND, g_rand_int(a->random), &point))
+    return true;
   add_sample(a, point);
   return false;
 }

@@ -13,10 +13,8 @@ struct annealer;
 
 bool annealing_applies(const struct question *question, const struct plan *plan);
 
-/* `parent`, if not NULL, is for a plan that this one extends, and gives it a start. */
 struct annealer *annealer_new(const struct question *question, const struct plan *plan,
-                              const struct annealer *parent, unsigned seed,
-                              const struct wta_budget *budget);
+                              unsigned seed, const struct wta_budget *budget);
 void annealer_free(struct annealer *annealer);
 
 /* Goes on for about `effort` pivots. Returns weights that fit the whole pool, or NULL. */

@@ -236,8 +236,7 @@ static enum outcome try_model(struct engine *engine) {
   if (!pool) return try_candidate(engine);
   const uint32_t noise = (engine->options.seed + 1) * 40503 * (uint32_t)(engine->sample_count + 1);
   uint32_t point = 0;
-  if (!pool_find_error(pool, &engine->plan, engine->weights, (struct error_choice){noise, false},
-                       &point))
+  if (!pool_find_error(pool, &engine->plan, engine->weights, TO_REFUTE, noise, &point))
     return OUTCOME_FITS;
   sample_of(engine, point);
   return OUTCOME_OPEN;

@@ -2,29 +2,34 @@
 
 #include "search/anneal.h"
 
-enum { MOST_KEPT = 64, MOST_SIZES = 5, FIRST_PATIENCE = 200000 };
+enum { MOST_KEPT = 64, MOST_SIZES = 5, PATIENCE = 400000 };
+
+/* An annealer on a complete plan, which gives way to another size when its effort is used up. */
+struct venture {
+  struct annealer *annealer;
+  struct plan plan;
+  uint64_t attempts, effort_left;
+};
 
 struct finder {
   const struct question *question;
   unsigned seed;
   GHashTable *by_node;
-
-  struct annealer *above;
-  struct plan plan;
-  uint64_t attempts, patience, effort_left;
+  struct venture ventures[2]; /* for one size, and for a range of them */
 };
 
 struct finder *finder_new(const struct question *question, unsigned seed) {
-  struct finder *finder = g_new(struct finder, 1);
-  *finder = (struct finder){question, seed,
-                            g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)annealer_free),
-                            .patience = FIRST_PATIENCE};
+  struct finder *finder = g_new0(struct finder, 1);
+  finder->question = question;
+  finder->seed = seed;
+  finder->by_node = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)annealer_free);
   return finder;
 }
 
 void finder_free(struct finder *finder) {
   g_hash_table_unref(finder->by_node);
-  annealer_free(finder->above);
+  for (size_t v = 0; v < G_N_ELEMENTS(finder->ventures); v++)
+    annealer_free(finder->ventures[v].annealer);
   g_free(finder);
 }
 
@@ -32,12 +37,9 @@ const fmpz_mat_struct *finder_try_case(struct finder *finder, const struct case_
                                        uint64_t effort) {
   struct annealer *annealer = g_hash_table_lookup(finder->by_node, node);
   if (!annealer) {
-    const struct annealer *parent = NULL;
-    for (const struct case_node *above = node; above && !parent; above = above->parent)
-      parent = g_hash_table_lookup(finder->by_node, above);
     struct plan plan;
     node_plan(node, &plan);
-    annealer = annealer_new(finder->question, &plan, parent, finder->seed++, node->budget);
+    annealer = annealer_new(finder->question, &plan, finder->seed++, node->budget);
     if (g_hash_table_size(finder->by_node) == MOST_KEPT) g_hash_table_remove_all(finder->by_node);
     g_hash_table_insert(finder->by_node, (void *)node, annealer);
   }
@@ -55,22 +57,23 @@ static bool first_complete_plan(const struct question *question, size_t gates, s
 }
 
 const fmpz_mat_struct *finder_try_sizes(struct finder *finder, size_t least, size_t most,
-                                        uint64_t effort, const struct wta_budget *budget,
-                                        struct plan *plan) {
+                                        bool above, uint64_t effort,
+                                        const struct wta_budget *budget, struct plan *plan) {
+  const struct question *question = finder->question;
+  struct venture *venture = &finder->ventures[above];
   most = MIN(MIN(most, least + MOST_SIZES - 1), MAX_GATES);
   if (most < least) return NULL;
-  if (!finder->above || finder->effort_left < effort ||
-      plan_least_gates(finder->question, &finder->plan) > most) {
-    g_clear_pointer(&finder->above, annealer_free);
-    const size_t gates = most - finder->attempts++ % (most - least + 1);
-    if (!first_complete_plan(finder->question, gates, &finder->plan)) return NULL;
-    finder->above = annealer_new(finder->question, &finder->plan, NULL, finder->seed++, budget);
-    finder->patience += finder->patience / 4;
-    finder->effort_left = effort + finder->patience;
+  if (!venture->annealer || (most > least && venture->effort_left < effort) ||
+      plan_least_gates(question, &venture->plan) > most) {
+    g_clear_pointer(&venture->annealer, annealer_free);
+    const size_t gates = most - venture->attempts++ % (most - least + 1);
+    if (!first_complete_plan(question, gates, &venture->plan)) return NULL;
+    venture->annealer = annealer_new(question, &venture->plan, finder->seed++, budget);
+    venture->effort_left = venture->attempts * PATIENCE;
   }
-  finder->effort_left -= effort;
-  const fmpz_mat_struct *weights = annealer_run(finder->above, effort);
-  if (weights) finder->attempts = finder->effort_left = 0;
-  *plan = finder->plan;
+  venture->effort_left -= MIN(effort, venture->effort_left);
+  const fmpz_mat_struct *weights = annealer_run(venture->annealer, effort);
+  if (weights) venture->attempts = 0;
+  *plan = venture->plan;
   return weights;
 }

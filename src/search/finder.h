@@ -1,5 +1,6 @@
-/* A worker's annealers: one for each case that it has met, and in a sweep one for a size above the
- * one being decided, which brings the upper bound down meanwhile. */
+/* A worker's annealers: one for each case that it has met, one for a whole circuit of the size
+ * being decided, and in a sweep one for sizes above that, which brings the upper bound down
+ * meanwhile. */
 #pragma once
 
 #include "search/tree.h"
@@ -12,7 +13,8 @@ void finder_free(struct finder *finder);
 /* Each returns weights that fit, or NULL. They are valid until the next call. */
 const fmpz_mat_struct *finder_try_case(struct finder *finder, const struct case_node *node,
                                        uint64_t effort);
-/* Tries complete plans of `least` to `most` gates in turn, and sets `plan` to the one that fits. */
+/* Tries complete plans of `least` to `most` gates in turn, and sets `plan` to the one that fits.
+ * Calls with and without `above` go on separately. */
 const fmpz_mat_struct *finder_try_sizes(struct finder *finder, size_t least, size_t most,
-                                        uint64_t effort, const struct wta_budget *budget,
-                                        struct plan *plan);
+                                        bool above, uint64_t effort,
+                                        const struct wta_budget *budget, struct plan *plan);

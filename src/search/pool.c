@@ -6,28 +6,33 @@ static void allocate(struct pool *pool, size_t most, bool floats) {
   pool->stride = (most / POOL_CHUNK + 1) * POOL_CHUNK;
   pool->columns = floats ? g_new0(float, pool->stride * pool->inputs + 1) : NULL;
   pool->labels = g_new0(int8_t, pool->stride * pool->outputs);
-  pool->priority = g_new0(float, pool->stride);
+  pool->priority[TO_REFUTE] = g_new0(float, 2 * pool->stride);
+  pool->priority[TO_FIND] = pool->priority[TO_REFUTE] + pool->stride;
 }
 
 static int8_t signed_label(uint8_t label) {
   return (int8_t)((label == WTA_ON) - (label == WTA_OFF));
 }
 
-/* Close races tell the most. Among them, the best are those at the top of the grid whose other
- * inputs are in the race or, better, at 0: a few such points are midpoints of one another, which
- * makes for short lemmas. This choice is worth orders of magnitude on some refutations. */
-static float race_priority(const struct wta_problem *problem, const int32_t *x,
-                           const uint8_t *labels) {
+/* Close races tell the most. For a refutation, the best of them are at the top of the grid, with
+ * the other inputs at 0: such points are midpoints of one another, which makes for short lemmas and
+ * is worth orders of magnitude. A find is better guided by races with many runners. */
+static void rate_race(struct pool *pool, const struct wta_problem *problem, const int32_t *x,
+                      const uint8_t *labels) {
   const int32_t top = (int32_t)problem->inputs.values - 1;
-  int32_t last_winner = top, first_loser = 0, merit = 0;
+  int32_t last_winner = top, first_loser = 0, zeros = 0, runners = 0;
   for (size_t i = 0; i < problem->n; i++) {
     last_winner = MIN(last_winner, labels[i] ? x[i] : top);
     first_loser = MAX(first_loser, labels[i] ? 0 : x[i]);
   }
-  for (size_t i = 0; i < problem->n; i++)
-    merit += x[i] == 0 ? 9 : x[i] == top || x[i] == last_winner || x[i] == last_winner - 1 ? 4 : 0;
-  const int32_t closeness = top - MAX(1, last_winner - first_loser);
-  return (float)(256 * closeness + merit) + 6 * (float)last_winner / (float)top;
+  for (size_t i = 0; i < problem->n; i++) {
+    zeros += x[i] == 0;
+    runners += x[i] && (x[i] == top || x[i] == last_winner || x[i] == last_winner - 1);
+  }
+  const int32_t race = 256 * (top - MAX(1, last_winner - first_loser)) + 4 * runners;
+  pool->priority[TO_REFUTE][pool->size] =
+      (float)(race + 9 * zeros) + 6 * (float)last_winner / (float)top;
+  pool->priority[TO_FIND][pool->size] = (float)(race + 2 * zeros);
 }
 
 static bool list_grid(struct pool *pool, const struct question *question,
@@ -49,7 +54,8 @@ static bool list_grid(struct pool *pool, const struct question *question,
         pool->labels[i * pool->stride + pool->size] = (int8_t)(won ? 0 : signed_label(labels[i]));
         won |= question->decision_list && labels[i];
       }
-      pool->priority[pool->size++] = race_priority(problem, x, labels);
+      rate_race(pool, problem, x, labels);
+      pool->size++;
     }
     for (size_t i = 0; (uint64_t)++x[i] == problem->inputs.values; i++) x[i] = 0;
   }
@@ -115,7 +121,7 @@ void pool_free(struct pool *pool) {
   if (pool->scaled) _fmpz_vec_clear(pool->scaled, pool->size * pool->inputs + 1);
   g_free(pool->columns);
   g_free(pool->labels);
-  g_free(pool->priority);
+  g_free(pool->priority[TO_REFUTE]);
   g_free(pool);
 }
 

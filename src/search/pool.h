@@ -14,6 +14,8 @@
 
 #include <flint/fmpz_mat.h>
 
+enum purpose { TO_REFUTE, TO_FIND };
+
 struct pool {
   size_t size, inputs, outputs;
   fmpq *shift, *scale; /* scaled = (coordinate - shift) * scale */
@@ -21,11 +23,11 @@ struct pool {
   /* Private to pool.c and scan.c. The arrays by column are padded to `stride` entries. */
   size_t stride;
   const struct wta_table *table;
-  fmpz *scaled;    /* for a table, by point */
-  float *columns;  /* the scaled coordinates, if floats hold them exactly; else NULL */
-  double reach;    /* the largest of those */
-  int8_t *labels;  /* by output: 1 on, -1 off, 0 free */
-  float *priority; /* how telling a point is likely to be */
+  fmpz *scaled;       /* for a table, by point */
+  float *columns;     /* the scaled coordinates, if floats hold them exactly; else NULL */
+  double reach;       /* the largest of those */
+  int8_t *labels;     /* by output: 1 on, -1 off, 0 free */
+  float *priority[2]; /* by purpose: how telling a point is likely to be */
 };
 
 enum { POOL_CHUNK = 256 };
@@ -42,12 +44,8 @@ int pool_label(const struct pool *pool, size_t point, output_set outputs);
 gate_set pool_evaluate(const struct pool *pool, const struct plan *plan, size_t point,
                        const fmpz_mat_t weights);
 
-/* Which error to take, of those with the earliest gate wrong and then the highest priority. */
-struct error_choice {
-  uint32_t noise; /* breaks ties */
-  bool worst;     /* the one farthest from being right, not the nearest */
-};
-
-/* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not. */
+/* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not: with the
+ * earliest gate wrong, then of the highest priority, then the nearest to being right for a
+ * refutation and the farthest for a find. `noise` breaks what ties remain. */
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
-                     struct error_choice choice, uint32_t *point);
+                     enum purpose purpose, uint32_t noise, uint32_t *point);

@@ -52,16 +52,17 @@ struct scan {
   const struct plan *plan;
   const double *weights;
   size_t width; /* of a row of weights */
-  struct error_choice choice;
+  enum purpose purpose;
+  uint32_t noise;
   float (*values)[POOL_CHUNK]; /* by gate */
   struct error best;
 };
 
 static void consider(struct scan *scan, size_t gate, size_t point, double sum) {
-  const uint32_t tiebreak = ((uint32_t)point + scan->choice.noise) * 2654435761U;
+  const uint32_t tiebreak = ((uint32_t)point + scan->noise) * 2654435761U;
   const double violation = fabs(sum + 0.5) + tiebreak * 0x1p-33;
-  const struct error error = {gate, scan->pool->priority[point],
-                              scan->choice.worst ? violation : -violation, (uint32_t)point};
+  const struct error error = {gate, scan->pool->priority[scan->purpose][point],
+                              scan->purpose == TO_FIND ? violation : -violation, (uint32_t)point};
   const struct error *best = &scan->best;
   if (gate < best->gate || error.priority > best->priority ||
       (error.priority == best->priority && error.merit > best->merit))
@@ -88,7 +89,7 @@ VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
 
     for (output_set rest = scan->plan->gates[g].outputs; rest; rest &= rest - 1) {
       const int8_t *labels = &pool->labels[lowest(rest) * pool->stride + start];
-      const float *priority = &pool->priority[start];
+      const float *priority = &pool->priority[scan->purpose][start];
       const float least = g < scan->best.gate ? 0 : scan->best.priority;
       int wrong[POOL_CHUNK], any = 0;
       for (size_t p = 0; p < POOL_CHUNK; p++)
@@ -100,12 +101,12 @@ VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
 }
 
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
-                     struct error_choice choice, uint32_t *point) {
+                     enum purpose purpose, uint32_t noise, uint32_t *point) {
   /* Doubles serve only where every partial sum is an integer that they hold exactly. */
   const slong bits = FLINT_ABS(fmpz_mat_max_bits(weights));
   if (!pool->columns || bits > 52 ||
       ldexp((double)weights->c * (pool->reach + 1), (int)bits) > 0x1p52)
-    return find_error_slowly(pool, plan, weights, choice.noise, point);
+    return find_error_slowly(pool, plan, weights, noise, point);
 
   const size_t width = weights->c;
   g_autofree double *rough = g_new(double, plan->size *width);
@@ -113,7 +114,7 @@ bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmp
     for (size_t j = 0; j < width; j++)
       rough[g * width + j] = (double)*fmpz_mat_entry(weights, g, j);
   g_autofree void *values = g_new(float, plan->size *POOL_CHUNK);
-  struct scan scan = {pool, plan, rough, width, choice, values, {.gate = plan->size}};
+  struct scan scan = {pool, plan, rough, width, purpose, noise, values, {.gate = plan->size}};
   for (size_t start = 0; start < pool->size; start += POOL_CHUNK) scan_chunk(&scan, start);
   *point = scan.best.point;
   return scan.best.gate < plan->size;

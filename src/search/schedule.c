@@ -171,15 +171,15 @@ static void report_refutation(struct run *run, struct cube *cube, struct engine 
     fail(run, &error);
 }
 
-static void anneal_above(struct worker *worker, uint64_t effort) {
+static void anneal_circuit(struct worker *worker, bool above, uint64_t effort) {
   struct run *run = worker->run;
   struct schedule *schedule = run->schedule;
   g_mutex_lock(&run->lock);
-  const size_t most = schedule->progress.upper - 1;
+  const size_t most = above ? schedule->progress.upper - 1 : run->gates;
   g_mutex_unlock(&run->lock);
   struct plan plan;
   const fmpz_mat_struct *weights =
-      finder_try_sizes(worker->finder, run->gates + 1, most, effort, run->budget, &plan);
+      finder_try_sizes(worker->finder, run->gates + above, most, above, effort, run->budget, &plan);
   struct wta_error error;
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
   if (weights && !schedule->offer(schedule, &plan, weights, &error)) fail(run, &error);
@@ -194,11 +194,17 @@ static void anneal(struct worker *worker, struct case_node *node, uint64_t lemma
   run->hard = node;
   g_cond_broadcast(&run->changed);
   g_mutex_unlock(&run->lock);
-  const uint64_t effort = SLICE * (4 + 16 * 200000ULL / (200000 + age));
-  const fmpz_mat_struct *weights = finder_try_case(worker->finder, node, effort);
+  const uint64_t effort = SLICE * (4 + 20 * 200000ULL / (200000 + age));
+  const struct schedule *schedule = run->schedule;
+  struct plan plan;
+  node_plan(node, &plan);
+  const bool whole = schedule->job || plan_is_complete(schedule->tree->question, &plan);
+  const fmpz_mat_struct *weights =
+      finder_try_case(worker->finder, node, whole ? effort : effort / 3);
   if (weights) report_fit(run, node->root, weights);
-  const bool sweeping = !run->schedule->options->decide && !run->schedule->job;
-  if (!weights && sweeping && age > LOOK_ABOVE) anneal_above(worker, effort / 2);
+  if (!whole) anneal_circuit(worker, false, effort * 2 / 3);
+  if (age > LOOK_ABOVE && !schedule->options->decide && !schedule->job)
+    anneal_circuit(worker, true, effort / 2);
 }
 
 static bool is_time_to_split(struct run *run, uint64_t lemmas) {

@@ -80,8 +80,7 @@ void shrink_weights(const struct question *question, const struct plan *plan, fm
   fmpz_mat_init(small, weights->r, weights->c);
   struct example example = {0};
   bool going = true;
-  while (going && pool_find_error(question->pool, plan, small, (struct error_choice){.worst = true},
-                                  &example.point)) {
+  while (going && pool_find_error(question->pool, plan, small, TO_FIND, 0, &example.point)) {
     example.values = pool_evaluate(question->pool, plan, example.point, weights);
     g_array_append_val(examples, example);
     for (size_t g = 0; going && g < plan->size; g++)
