@@ -5,8 +5,7 @@
 #include <math.h>
 
 /* In moves. Each attempt starts afresh and may take longer than the one before. */
-enum { FIRST_PATIENCE = 20000, MOVES_PER_PRESS = 100, MOVES_PER_FADE = 2000 };
-enum { TEAM_ATTEMPTS = 6 }; /* for each attempt without teams */
+enum { FIRST_PATIENCE = 40000, MOVES_PER_PRESS = 100, MOVES_PER_FADE = 2000 };
 /* In units of energy; a waiver costs at least 1. */
 static const double temperature = 0.1, cost_of_growth = 0.03;
 
@@ -40,17 +39,14 @@ static void end_attempt(struct annealer *a) {
 }
 
 static void begin_attempt(struct annealer *a) {
-  static const float bounds[] = {8, 3, 16};
+  static const float bounds[] = {8, 3, 8, 16};
   a->planes = planes_new(a->question, &a->plan, a->random);
-  a->planes->bound = bounds[a->attempts % G_N_ELEMENTS(bounds)];
-  /* Attempts with teams have little to explore, so they are short and many. */
-  const bool teams = a->attempts++ % (1 + TEAM_ATTEMPTS);
-  if (teams) planes_form_teams(a->planes, 0.45);
+  a->planes->bound = bounds[a->attempts++ % G_N_ELEMENTS(bounds)];
   for (size_t g = 0; g < a->plan.size; g++)
     if (a->plan.gates[g].outputs)
       waivers_init(&a->outputs[a->output_count++], a->planes, g, a->budget);
-  a->give_up_at = a->moves + a->patience / (teams ? TEAM_ATTEMPTS : 1);
-  if (!teams) a->patience += a->patience / 4;
+  a->give_up_at = a->moves + a->patience;
+  a->patience += a->patience / 4;
 }
 
 static void add_sample(struct annealer *a, uint32_t point) {

@@ -28,8 +28,6 @@ struct planes *planes_new(const struct question *question, const struct plan *pl
   p->steps = p->weights + cells;
   p->before = p->steps + width;
   choose_steps(p);
-  p->team = g_new(size_t, width);
-  for (size_t j = 0; j < width; j++) p->team[j] = j;
   /* The annealer does not choose the values of don't-cares, so it lets nothing read them. */
   const gate_set unknown = plan_open(question, plan) & ~plan_hidden(plan);
   for (size_t g = 0; g < plan->size; g++) {
@@ -45,15 +43,8 @@ void planes_free(struct planes *p) {
   if (!p) return;
   g_free(p->signals);
   g_free(p->reads);
-  g_free(p->team);
   g_free(p->weights);
   g_free(p);
-}
-
-void planes_form_teams(struct planes *p, double chance) {
-  for (size_t j = 1; j < p->pool->inputs; j++)
-    if (g_rand_double(p->random) >= chance && p->steps[j] == p->steps[j - 1])
-      p->team[j] = p->team[j - 1];
 }
 
 static float *values_of(const struct planes *p, size_t gate) {
@@ -101,16 +92,14 @@ VECTORIZED static void evaluate(struct planes *p, size_t gate) {
   }
 }
 
-/* Changes one team's weight, and the bias so that the sum at the sample `about` stays as it is. */
+/* Changes one weight, and the bias so that the sum at the sample `about` stays as it is. */
 static void turn(struct planes *p, size_t about, size_t j, float change) {
   const size_t n = p->pool->inputs;
   float *plane = &p->weights[p->moved * p->width];
   if (!p->reads[p->moved * p->width + j]) return;
   if (j < n && fabsf(plane[j] + change) > p->bound * p->steps[j]) return;
-  for (size_t k = p->team[j]; k < p->width && p->team[k] == p->team[j]; k++) {
-    plane[k] += change;
-    if (k != n) plane[n] -= change * p->signals[k][about];
-  }
+  plane[j] += change;
+  if (j != n) plane[n] -= change * p->signals[j][about];
 }
 
 static void tilt(struct planes *p, size_t about, size_t j, bool up) {
@@ -142,7 +131,7 @@ static void move_alike(struct planes *p, size_t about) {
   const size_t kind = pick(p->random, 3);
   const bool up = pick(p->random, 2);
   for (size_t k = 0; kind == 0 && k < n; k++)
-    if (p->team[k] == k && p->before[k] == p->before[i]) tilt(p, about, k, up);
+    if (p->before[k] == p->before[i]) tilt(p, about, k, up);
   if (kind > 0) turn(p, about, i, (i == j ? 0 : p->before[j]) - p->before[i]);
   if (kind > 1) turn(p, about, j, p->before[i] - p->before[j]);
 }

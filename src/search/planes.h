@@ -18,8 +18,6 @@ struct planes {
   float *steps;                   /* by signal: how far a move changes a weight */
   float bound;                    /* on the weights of inputs, in steps */
 
-  size_t *team; /* by signal: those of one team keep equal weights */
-
   /* The latest move. */
   size_t moved;
   float *before;
@@ -33,10 +31,6 @@ static inline size_t pick(GRand *random, size_t count) {
 
 struct planes *planes_new(const struct question *question, const struct plan *plan, GRand *random);
 void planes_free(struct planes *planes);
-
-/* Before any move: makes teams of neighbouring inputs, with a new one starting at each input by
- * this chance. Good circuits often treat several inputs alike, and there are far fewer of those. */
-void planes_form_teams(struct planes *planes, double chance);
 
 void planes_add_sample(struct planes *planes, uint32_t point);
 

@@ -5,7 +5,7 @@
 
 /* In lemmas. What an engine has learned is lost to the half that it splits off, so it splits early
  * only for a worker that is idle, or for a list of jobs. */
-enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 100000, LOOK_ABOVE = 20000 };
+enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 100000, HARD = 30000, VERY_HARD = 1000000 };
 
 /* All of it, and the tree, are under the lock. */
 struct run {
@@ -186,7 +186,8 @@ static void anneal_circuit(struct worker *worker, bool above, uint64_t effort) {
   if (schedule->progress.upper && schedule->progress.upper <= run->gates) stop(run);
 }
 
-/* Annealing gets about a third of the time on a new case, and a tenth in the long run. */
+/* Annealing gets about a sixth of the time on a new case, half once the case is hard, and a
+ * twentieth when it has long failed. */
 static void anneal(struct worker *worker, struct case_node *node, uint64_t lemmas) {
   struct run *run = worker->run;
   g_mutex_lock(&run->lock);
@@ -194,7 +195,7 @@ static void anneal(struct worker *worker, struct case_node *node, uint64_t lemma
   run->hard = node;
   g_cond_broadcast(&run->changed);
   g_mutex_unlock(&run->lock);
-  const uint64_t effort = SLICE * (4 + 20 * 200000ULL / (200000 + age));
+  const uint64_t effort = SLICE * (age < HARD ? 20 : 10 + 150ULL * VERY_HARD / (VERY_HARD + age));
   const struct schedule *schedule = run->schedule;
   struct plan plan;
   node_plan(node, &plan);
@@ -203,7 +204,7 @@ static void anneal(struct worker *worker, struct case_node *node, uint64_t lemma
       finder_try_case(worker->finder, node, whole ? effort : effort / 3);
   if (weights) report_fit(run, node->root, weights);
   if (!whole) anneal_circuit(worker, false, effort * 2 / 3);
-  if (age > LOOK_ABOVE && !schedule->options->decide && !schedule->job)
+  if (age >= HARD && !schedule->options->decide && !schedule->job)
     anneal_circuit(worker, true, effort / 2);
 }
 
