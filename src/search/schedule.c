@@ -13,13 +13,16 @@ struct run {
   size_t gates;
   GMutex lock;
   GCond changed;
-  GQueue waiting;
+  GQueue waiting; /* only cubes whose case is open */
   size_t workers, working;
   struct case_node *hard; /* what idle workers anneal */
   struct wta_budget *budget;
   bool over, found, failed;
   struct wta_error *error;
 };
+
+#define LOCK_UNTIL_RETURN(run)                                                                     \
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(run)->lock)
 
 struct worker {
   struct run *run;
@@ -42,11 +45,19 @@ static void fail(struct run *run, const struct wta_error *error) {
 
 static void visit(struct run *run, struct case_node *node);
 
+static void drop_waiting(struct run *run, const struct case_node *node) {
+  for (GList *link = run->waiting.head, *next = NULL; link; link = next) {
+    next = link->next;
+    if (((const struct cube *)link->data)->node == node) g_queue_delete_link(&run->waiting, link);
+  }
+}
+
 static void node_fits(struct run *run, struct case_node *node, const fmpz_mat_t weights) {
   struct schedule *schedule = run->schedule;
   if (node->outcome != OUTCOME_OPEN || run->found) return;
   node->outcome = OUTCOME_FITS;
   wta_budget_cancel(node->budget);
+  drop_waiting(run, node);
   struct plan plan;
   node_plan(node, &plan);
   if (!plan_is_complete(schedule->tree->question, &plan)) {
@@ -75,6 +86,7 @@ static void name_cube(const struct schedule *schedule, struct cube *cube) {
 /* Queues what the checkpoint leaves open of a cube. */
 static void admit(struct run *run, struct cube *cube) {
   struct schedule *schedule = run->schedule;
+  if (cube->node->outcome != OUTCOME_OPEN) return;
   const bool stored = cube->name && !wta_budget_spent(run->budget);
   if (stored && store_has_refutation(schedule->store, cube)) {
     cube_refuted(run, cube);
@@ -151,7 +163,7 @@ static void report_fit(struct run *run, const struct cube *cube, const fmpz_mat_
   struct wta_error error;
   const struct store *store = run->schedule->store;
   const bool saved = !store || store_save_fit(store, cube, weights, &error);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  LOCK_UNTIL_RETURN(run);
   if (saved)
     node_fits(run, cube->node, weights);
   else
@@ -164,7 +176,7 @@ static void report_refutation(struct run *run, struct cube *cube, struct engine 
   g_autoptr(GString) text = g_string_new(NULL);
   const bool saved = !store || (engine_print_proof(engine, text, &error) &&
                                 store_save_refutation(store, cube, text, &error));
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  LOCK_UNTIL_RETURN(run);
   if (saved)
     cube_refuted(run, cube);
   else
@@ -181,7 +193,7 @@ static void anneal_circuit(struct worker *worker, bool above, uint64_t effort) {
   const fmpz_mat_struct *weights =
       finder_try_sizes(worker->finder, run->gates + above, most, above, effort, run->budget, &plan);
   struct wta_error error;
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  LOCK_UNTIL_RETURN(run);
   if (weights && !schedule->offer(schedule, &plan, weights, &error)) fail(run, &error);
   if (schedule->progress.upper && schedule->progress.upper <= run->gates) stop(run);
 }
@@ -209,7 +221,7 @@ static void anneal(struct worker *worker, struct case_node *node, uint64_t lemma
 }
 
 static bool is_time_to_split(struct run *run, uint64_t lemmas) {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  LOCK_UNTIL_RETURN(run);
   const bool wanted =
       run->schedule->options->split || run->waiting.length + run->working < run->workers;
   return lemmas >= (wanted ? SPLIT_EARLY : SPLIT_LATE);
@@ -224,7 +236,7 @@ static struct cube *split(struct run *run, struct cube *cube, struct engine *eng
   struct wta_error error;
   const bool saved =
       !cube->name || store_save_split(schedule->store, cube, literal.atom, points, &error);
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&run->lock);
+  LOCK_UNTIL_RETURN(run);
   if (!saved) fail(run, &error);
   cube_split(schedule->tree, cube, literal.atom, points);
   struct cube *kept = cube->halves[!literal.holds], *other = cube->halves[literal.holds];
@@ -236,7 +248,6 @@ static struct cube *split(struct run *run, struct cube *cube, struct engine *eng
     return kept;
   }
   admit(run, kept); /* breadth first, so that the jobs are alike in size */
-  if (run->waiting.length + run->working > schedule->options->split) stop(run);
   return NULL;
 }
 
@@ -271,6 +282,11 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
   return cube;
 }
 
+static bool goes_on(const struct run *run) {
+  const size_t open = run->waiting.length + run->working, jobs = run->schedule->options->split;
+  return !run->over && !wta_budget_spent(run->budget) && open && (!jobs || open < jobs);
+}
+
 static void *work(void *context) {
   struct worker *worker = context;
   struct run *run = worker->run;
@@ -278,10 +294,9 @@ static void *work(void *context) {
   worker->finder = finder_new(schedule->tree->question,
                               (schedule->options->seed * WTA_MAX_JOBS + worker->number) << 12);
   g_mutex_lock(&run->lock);
-  while (!run->over && !wta_budget_spent(run->budget) && (run->waiting.length || run->working)) {
+  while (goes_on(run)) {
     struct cube *cube = g_queue_pop_head(&run->waiting);
     struct case_node *hard = run->hard && run->hard->outcome == OUTCOME_OPEN ? run->hard : NULL;
-    if (cube && cube->node->outcome != OUTCOME_OPEN) continue;
     run->working += cube != NULL;
     if (!cube && !hard)
       g_cond_wait_until(&run->changed, &run->lock, g_get_monotonic_time() + G_USEC_PER_SEC / 5);
@@ -291,7 +306,7 @@ static void *work(void *context) {
     report_progress(worker, 0);
     g_mutex_lock(&run->lock);
     run->working -= cube != NULL;
-    if (left) g_queue_push_head(&run->waiting, left);
+    if (left && left->node->outcome == OUTCOME_OPEN) g_queue_push_head(&run->waiting, left);
   }
   stop(run);
   g_mutex_unlock(&run->lock);
@@ -309,11 +324,9 @@ bool schedule_decide(struct schedule *schedule, size_t gates, bool *refuted,
   g_cond_init(&run.changed);
   schedule->progress.trying = gates;
   visit(&run, schedule->tree->root);
-  if (options->split && run.waiting.length >= options->split) stop(&run);
 
-  const unsigned jobs = !run.waiting.length ? 1
-                        : options->jobs     ? options->jobs
-                                            : g_get_num_processors();
+  const unsigned most = options->jobs ? options->jobs : g_get_num_processors();
+  const unsigned jobs = goes_on(&run) ? most : 1;
   run.workers = jobs;
   g_autofree struct worker *workers = g_new(struct worker, jobs);
   g_autofree GThread **threads = g_new0(GThread *, jobs);
@@ -325,11 +338,8 @@ bool schedule_decide(struct schedule *schedule, size_t gates, bool *refuted,
   for (unsigned j = 1; j < jobs; j++)
     if (threads[j]) g_thread_join(threads[j]);
 
-  for (struct cube *cube = NULL; (cube = g_queue_pop_head(&run.waiting));) {
-    if (cube->node->outcome != OUTCOME_OPEN) continue;
-    g_ptr_array_add(schedule->open, cube);
-    schedule->job_open = true;
-  }
+  schedule->job_open = run.waiting.length;
+  while (run.waiting.length) g_ptr_array_add(schedule->open, g_queue_pop_head(&run.waiting));
   /* Only a second walk of the tree can tell that a budget which ran out cut nothing off. */
   *refuted = !run.found && !schedule->open->len &&
              tree_is_refuted(schedule->tree, schedule->tree->root, gates);

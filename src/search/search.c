@@ -38,8 +38,8 @@ static bool adopt(struct wta_search_result *result, const struct wta_problem *pr
   wta_verdict_free(verdict);
   if (status == WTA_VERDICT_CORRECT &&
       (!result->circuit || wta_circuit_gates(circuit) < wta_circuit_gates(result->circuit))) {
-    candidate = result->circuit;
-    result->circuit = circuit;
+    wta_circuit_free(result->circuit);
+    result->circuit = g_steal_pointer(&candidate);
   }
   return status != WTA_VERDICT_WRONG || FAULT(error, "the search made a circuit that is wrong");
 }
@@ -56,6 +56,12 @@ static bool start_from(struct wta_search_result *result, const struct wta_proble
 
 static size_t upper_bound(const struct wta_search_result *result) {
   return result->circuit ? wta_circuit_gates(result->circuit) : 0;
+}
+
+/* Whether the circuit in hand answers the question. */
+static bool is_answered(const struct wta_search_result *result,
+                        const struct wta_search_options *options) {
+  return result->circuit && (options->decide || upper_bound(result) == result->lower);
 }
 
 static bool take_fit(struct schedule *schedule, const struct plan *plan, const fmpz_mat_t weights,
@@ -84,7 +90,7 @@ static bool sweep(struct wta_search_result *result, struct schedule *schedule,
   const size_t useful = question->problem->depth == 1 ? question->outputs : SIZE_MAX;
   const size_t last = options->decide ? MIN(useful, options->gates) : useful;
   for (bool refuted = true; refuted && result->lower <= MIN(last, MAX_GATES);) {
-    if (result->circuit && (options->decide || upper_bound(result) == result->lower)) break;
+    if (is_answered(result, options)) break;
     const size_t gates = options->decide ? MIN(last, MAX_GATES) : result->lower;
     schedule->progress.lower = result->lower;
     schedule->progress.upper = upper_bound(result);
@@ -113,7 +119,10 @@ static bool search_cases(struct wta_search_result *result, const struct wta_sear
   bool done = !listed || sweep(result, &schedule, error);
   result->lemmas = schedule.progress.lemmas;
   result->cubes = schedule.progress.refuted_cubes;
-  if (job) result->open_jobs = schedule.job_open || wta_budget_spent(options->budget);
+  if (is_answered(result, options))
+    g_ptr_array_set_size(open, 0);
+  else if (job)
+    result->open_jobs = schedule.job_open || wta_budget_spent(options->budget);
   if (done && listed && options->checkpoint && !job) {
     result->open_jobs = open->len;
     done = store_save_jobs(kept->store, open, error);
@@ -163,10 +172,8 @@ struct wta_search_result *wta_search(const struct wta_problem *problem,
     wta_search_result_free(result);
     return NULL;
   }
-  if (result->circuit && options->decide)
-    result->status = WTA_SEARCH_FOUND;
-  else if (upper_bound(result) == result->lower)
-    result->status = WTA_SEARCH_OPTIMAL;
+  if (is_answered(result, options))
+    result->status = options->decide ? WTA_SEARCH_FOUND : WTA_SEARCH_OPTIMAL;
   return result;
 }
 

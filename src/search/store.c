@@ -9,13 +9,12 @@
 #include <unistd.h>
 
 #define FORMAT "wta-checkpoint 1\n"
-enum { NAME_LENGTH = 32, SEAL_LENGTH = 33 };
+enum { NAME_LENGTH = 32, SEAL_LENGTH = 33, SAVE_ATTEMPTS = 5 };
 
 struct store {
   const struct question *question;
   char *directory, *statement; /* the statement's digest */
-  bool trusting;
-  FILE *spool; /* without a directory */
+  FILE *spool;                 /* without a directory */
 };
 
 static bool system_error(const char *path, const char *action, struct wta_error *error) {
@@ -33,7 +32,13 @@ static char *path_of(const struct store *store, const char *name, const char *su
   return g_strconcat(store->directory, "/", name, suffix, NULL);
 }
 
-static bool save(const char *path, const GString *text, bool sealed, struct wta_error *error) {
+static bool exists(const struct store *store, const char *name, const char *suffix) {
+  g_autofree char *path = path_of(store, name, suffix);
+  return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static bool try_to_save(const char *path, const GString *text, bool sealed,
+                        struct wta_error *error) {
   struct wta_output *output = wta_output_open(path, error);
   if (!output) return false;
   fwrite(text->str, 1, text->len, wta_output_stream(output));
@@ -43,6 +48,25 @@ static bool save(const char *path, const GString *text, bool sealed, struct wta_
     fprintf(wta_output_stream(output), "%s\n", seal);
   }
   return wta_output_commit(output, error);
+}
+
+/* A run that starts meanwhile cannot tell our draft from a dead one, and removes it. */
+static bool save(const char *path, const GString *text, bool sealed, struct wta_error *error) {
+  for (int attempt = 0; attempt < SAVE_ATTEMPTS; attempt++)
+    if (try_to_save(path, text, sealed, error)) return true;
+  return false;
+}
+
+static void remove_drafts(const struct store *store) {
+  g_autoptr(GRegex) draft =
+      g_regex_new("^([0-9a-f]{32}\\.(refuted|split|fits)|jobs|jobs\\.names|problem)\\.part-\\w{6}$",
+                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GDir) directory = g_dir_open(store->directory, 0, NULL);
+  for (const char *name = NULL; directory && (name = g_dir_read_name(directory));) {
+    if (!g_regex_match(draft, name, 0, NULL)) continue;
+    g_autofree char *path = path_of(store, name, "");
+    unlink(path);
+  }
 }
 
 /* The text before the checksum, or NULL. */
@@ -64,7 +88,16 @@ static char **load_words(const struct store *store, const char *name, const char
 }
 
 /* A directory serves one problem, which its file "problem" names. */
-static bool claim_directory(const struct store *store, struct wta_error *error) {
+static bool claim_directory(const struct store *store, bool for_job, struct wta_error *error) {
+  if (for_job && !exists(store, "problem", ""))
+    return REFUSE(error, "%s is not a checkpoint; --split makes one, with a list of jobs",
+                  store->directory);
+  if (exists(store, "jobs", "") && !exists(store, "jobs", ".names") &&
+      !exists(store, "problem", ""))
+    return REFUSE(
+        error,
+        "%s is not a checkpoint, and its file 'jobs' would be replaced; use another directory",
+        store->directory);
   if (g_mkdir_with_parents(store->directory, 0777) != 0)
     return system_error(store->directory, "make the directory", error);
   g_autofree char *path = path_of(store, "problem", ""), *old = NULL;
@@ -74,7 +107,9 @@ static bool claim_directory(const struct store *store, struct wta_error *error) 
   const size_t identity = text->len;
   g_string_append_printf(text, "%s\n", description);
   size_t size = 0;
-  if (!g_file_get_contents(path, &old, &size, NULL) || size == 0)
+  /* One that is cut short can be claimed safely, since each cube's name covers the problem. */
+  if (!g_file_get_contents(path, &old, &size, NULL) ||
+      (size < identity && g_str_has_prefix(text->str, old)))
     return save(path, text, false, error);
   if (!g_str_has_prefix(old, FORMAT))
     return REFUSE(error, "%s: this is not a checkpoint that this version can read", path);
@@ -83,16 +118,17 @@ static bool claim_directory(const struct store *store, struct wta_error *error) 
                 store->directory, g_strstrip(old + MIN(identity, size)));
 }
 
-struct store *store_open(const struct question *question, const char *directory, bool trusting,
+struct store *store_open(const struct question *question, const char *directory, bool for_job,
                          struct wta_error *error) {
   struct store *store = g_new(struct store, 1);
-  *store = (struct store){question, g_strdup(directory), NULL, trusting, NULL};
+  *store = (struct store){question, g_strdup(directory), NULL, NULL};
   bool opened = false;
   if (directory) {
     g_autoptr(GString) statement = g_string_new(NULL);
     statement_print(question->problem, statement);
     store->statement = digest(statement);
-    opened = claim_directory(store, error);
+    opened = claim_directory(store, for_job, error);
+    if (opened && !for_job) remove_drafts(store);
   } else {
     g_autofree char *path = NULL;
     const int file = g_file_open_tmp("wta-XXXXXX", &path, NULL);
@@ -166,10 +202,11 @@ bool store_save_fit(const struct store *store, const struct cube *cube, const fm
 }
 
 bool store_has_refutation(const struct store *store, const struct cube *cube) {
+  if (!cube->in_job && !exists(store, cube->name, ".split"))
+    return exists(store, cube->name, ".refuted");
   size_t size = 0;
-  g_autofree char *found = store->trusting ? path_of(store, cube->name, ".refuted")
-                                           : load(store, cube->name, ".refuted", &size);
-  return found && (!store->trusting || g_file_test(found, G_FILE_TEST_EXISTS));
+  g_autofree char *text = load(store, cube->name, ".refuted", &size);
+  return text;
 }
 
 GArray *store_load_split(const struct store *store, const struct cube *cube, struct atom *atom) {
@@ -218,8 +255,11 @@ bool store_save_jobs(const struct store *store, const GPtrArray *cubes, struct w
 char *store_load_job(const struct store *store, size_t job, struct wta_error *error) {
   g_auto(GStrv) names = load_words(store, "jobs", ".names");
   if (names && job <= g_strv_length(names)) return g_strdup(names[job - 1]);
-  error_set(error, WTA_ERROR_INPUT,
-            "%s lists %u jobs, so there is no job %zu; --split makes the list", store->directory,
-            names ? g_strv_length(names) : 0, job);
+  if (names)
+    error_set(error, WTA_ERROR_INPUT, "there is no job %zu: %s lists %u; --split makes a new list",
+              job, store->directory, g_strv_length(names));
+  else
+    error_set(error, WTA_ERROR_INPUT, "%s/jobs.names is missing or damaged; --split makes it",
+              store->directory);
   return NULL;
 }

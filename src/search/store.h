@@ -10,8 +10,9 @@
 
 struct store;
 
-/* `directory` may be NULL. With `trusting`, a refutation counts if its file exists, unread. */
-struct store *store_open(const struct question *question, const char *directory, bool trusting,
+/* `directory` may be NULL. A job needs a checkpoint that exists. Any other run makes one if need
+ * be, and clears it of the drafts that killed runs have left. */
+struct store *store_open(const struct question *question, const char *directory, bool for_job,
                          struct wta_error *error);
 void store_close(struct store *store);
 
@@ -25,6 +26,8 @@ bool store_save_split(const struct store *store, const struct cube *cube, struct
 bool store_save_fit(const struct store *store, const struct cube *cube, const fmpz_mat_t weights,
                     struct wta_error *error);
 
+/* Outside the job, a cube that was never split counts as refuted if the file exists, unread: else
+ * each job would read the work of all the others. */
 bool store_has_refutation(const struct store *store, const struct cube *cube);
 /* The points of the halves, or NULL. */
 GArray *store_load_split(const struct store *store, const struct cube *cube, struct atom *atom);
