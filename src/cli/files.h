@@ -16,5 +16,8 @@ enum exit_code load_circuit(const struct invocation *invocation, const char *pat
 enum exit_code load_points(const struct invocation *invocation, const char *path,
                            const struct wta_circuit *circuit, struct wta_table **points);
 
+/* Whether both paths lead to one regular file, or would make the same one. Either may be NULL. */
+bool is_same_file(const char *one, const char *other);
+
 /* Replaces the file whole or not at all. A NULL path is stdout. */
 enum exit_code save_circuit(const struct wta_circuit *circuit, const char *path);

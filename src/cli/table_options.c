@@ -2,8 +2,6 @@
 
 #include "files.h"
 
-#include <sys/stat.h>
-
 static struct {
   char *table, *hex, *binary;
   struct wta_columns columns;
@@ -45,11 +43,7 @@ static void name_columns(const struct wta_table *table) {
   fputc('\n', stderr);
 }
 
-static bool is_same_file(const char *one, const char *other) {
-  struct stat first, second;
-  return one && other && stat(one, &first) == 0 && stat(other, &second) == 0 &&
-         S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
+const char *table_path(void) { return given.table; }
 
 bool table_is_given(void) { return given.table || given.hex || given.binary; }
 

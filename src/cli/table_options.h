@@ -12,5 +12,7 @@ enum exit_code table_from_options(const struct invocation *invocation, struct wt
 
 /* Whether they name one. */
 bool table_is_given(void);
+/* Its file, or NULL. */
+const char *table_path(void);
 /* The columns that they choose. */
 const struct wta_columns *table_columns(void);

@@ -1,5 +1,6 @@
 #include "files.h"
 #include "problem_options.h"
+#include "table_options.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -29,12 +30,13 @@ static void print_bounds(FILE *stream, size_t lower, size_t upper) {
     fprintf(stream, "at least %zu gate%s", lower, lower == 1 ? "" : "s");
 }
 
+/* Wrapping is off meanwhile, since a line that wrapped could not be overwritten. */
 static void show_progress(const struct wta_progress *progress, void *started) {
-  fprintf(stderr, "\r\033[K%" PRId64 " s: ",
+  fprintf(stderr, "\r\033[K\033[?7l%" PRId64 " s: ",
           (g_get_monotonic_time() - *(const int64_t *)started) / G_USEC_PER_SEC);
   print_bounds(stderr, progress->lower, progress->upper);
-  fprintf(stderr, "; trying %zu: %zu cubes done, %zu open, %" PRIu64 " lemmas", progress->trying,
-          progress->refuted_cubes, progress->open_cubes, progress->lemmas);
+  fprintf(stderr, "; trying %zu: %zu cubes done, %zu open, %" PRIu64 " lemmas\033[?7h",
+          progress->trying, progress->refuted_cubes, progress->open_cubes, progress->lemmas);
 }
 
 static bool is_stdout(const char *path) { return path && g_str_equal(path, "-"); }
@@ -57,8 +59,13 @@ static bool read_options(const struct invocation *invocation, struct wta_search_
                                         .split = split,
                                         .job = job};
   struct wta_error error;
-  if (given.proof && !g_strcmp0(given.proof, invocation->output))
+  if (is_same_file(given.proof, invocation->output) ||
+      (is_stdout(given.proof) && is_stdout(invocation->output)))
     report_usage("--proof and -o both name '%s'", given.proof);
+  else if (is_same_file(given.proof, table_path()))
+    report_usage("--proof would replace the table, '%s'; name another file", table_path());
+  else if (given.job && invocation->output)
+    report_usage("a job leaves its circuit in the checkpoint; give -o to the run that merges them");
   else if (invocation->json && (is_stdout(given.proof) || is_stdout(invocation->output)))
     report_usage("with --json, stdout holds the JSON; name a file for the circuit or the proof");
   else if (given.proof && !wta_output_possible(given.proof, &error))
@@ -130,12 +137,14 @@ static enum exit_code report(const struct invocation *invocation, const struct w
   if (invocation->json)
     print_as_json(result, problem);
   else if (given.job)
-    printf("job %s is %s\n", given.job, result->open_jobs ? "not finished" : "done");
+    printf("job %s is %s%s\n", given.job, result->open_jobs ? "not finished" : "done",
+           result->status == WTA_SEARCH_UNKNOWN ? "" : "; the run without --job has the answer");
   else
     print_answer(stream, result, problem);
   if (given.job) return result->open_jobs ? EXIT_UNKNOWN : EXIT_YES;
   if (result->open_jobs && !invocation->json)
-    fprintf(stream, "%s/jobs lists %zu open jobs\n", given.checkpoint, result->open_jobs);
+    fprintf(stream, "%s/jobs lists %zu open job%s\n", given.checkpoint, result->open_jobs,
+            result->open_jobs == 1 ? "" : "s");
 
   /* One file that cannot be written is no reason to lose the other. */
   enum exit_code saved = EXIT_YES;
@@ -173,11 +182,14 @@ const struct command search_command = {
     .name = "search",
     .usage = "",
     .summary = "Find a smallest circuit, and prove that none is smaller",
-    .details = "At a time limit or Ctrl-C it gives the bounds so far and the best circuit.\n\n"
-               "Examples:\n"
-               "  wta search --n 4 --inputs grid:5 -o smallest.tc --proof smallest.proof\n"
-               "  wta search --n 3 --gates 5\n"
-               "  wta search --table parity.csv --depth 2 --timeout 60\n",
+    .details =
+        "At a time limit or Ctrl-C it gives the bounds so far and the best circuit.\n"
+        "For a cluster, run it with --split, then with each --job, then with neither to merge;\n"
+        "give all of them the same problem, --gates and --checkpoint.\n\n"
+        "Examples:\n"
+        "  wta search --n 4 --inputs grid:5 -o smallest.tc --proof smallest.proof\n"
+        "  wta search --n 3 --gates 5\n"
+        "  wta search --table parity.csv --depth 2 --timeout 60\n",
     .takes = TAKES_WTA | TAKES_TABLE | TAKES_TIMEOUT | TAKES_OUTPUT | TAKES_JSON,
     .options = options,
     .unread_json = "{\"lower\": 0, \"upper\": null}",
