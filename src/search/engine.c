@@ -66,7 +66,6 @@ static uint32_t add_sample(struct engine *engine, uint32_t number, const struct 
   struct sample *sample = &engine->samples[s];
   *sample = (struct sample){.number = number,
                             .first_row = engine->row_samples->len,
-
                             .variables = g_new0(int, gates),
                             .entered = g_new0(gate_set, gates),
                             .point = *point};

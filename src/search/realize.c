@@ -26,26 +26,39 @@ char **circuit_names(const struct question *question, size_t hidden) {
   return names_map((const char *const *)names->pdata, names->len, TC_KEYWORDS);
 }
 
+void convert_weights(const struct question *question, enum coordinates to, const fmpz *weights,
+                     size_t width, fmpz *converted) {
+  const size_t n = question->inputs;
+  const struct pool *pool = question->pool;
+  fmpq *row = _fmpq_vec_init(width);
+  for (size_t j = 0; j < width; j++) fmpz_set(&row[j].num, &weights[j]);
+  for (size_t j = 0; pool && j < n; j++) {
+    if (to == UNSCALED) {
+      fmpq_mul(&row[j], &row[j], &pool->scale[j]);
+      fmpq_submul(&row[n], &row[j], &pool->shift[j]);
+    } else {
+      fmpq_addmul(&row[n], &row[j], &pool->shift[j]);
+      fmpq_div(&row[j], &row[j], &pool->scale[j]);
+    }
+  }
+  g_auto(fmpz) denominator = 0;
+  _fmpq_vec_get_fmpz_vec_fmpz(converted, &denominator, row, width);
+  make_primitive(converted, width);
+  _fmpq_vec_clear(row, width);
+}
+
 signal_id add_unscaled_gate(struct wta_circuit *circuit, const struct question *question,
                             const char *name, const fmpz *weights, const signal_id *gates,
                             size_t gate_count) {
   const size_t n = question->inputs, width = n + 1 + gate_count;
-  fmpq *original = _fmpq_vec_init(width);
-  for (size_t j = 0; j < width; j++) fmpz_set(&original[j].num, &weights[j]);
-  for (size_t j = 0; question->pool && j < n; j++) {
-    fmpq_mul(&original[j], &original[j], &question->pool->scale[j]);
-    fmpq_submul(&original[n], &original[j], &question->pool->shift[j]);
-  }
-  fmpz *integers = _fmpz_vec_init(width + 1);
-  _fmpq_vec_get_fmpz_vec_fmpz(integers, &integers[width], original, width);
-  make_primitive(integers, width);
+  fmpz *integers = _fmpz_vec_init(width);
+  convert_weights(question, UNSCALED, weights, width, integers);
   for (size_t j = 0; j < width; j++)
     if (j != n && integers[j])
       circuit_term(circuit, j < n ? (signal_id)j : gates[j - n - 1], &(fmpq){integers[j], 1});
   fmpz_neg(&integers[n], &integers[n]);
   const signal_id signal = circuit_add_gate(circuit, name, &(fmpq){integers[n], 1});
-  _fmpz_vec_clear(integers, width + 1);
-  _fmpq_vec_clear(original, width);
+  _fmpz_vec_clear(integers, width);
   return signal;
 }
 

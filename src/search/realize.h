@@ -15,6 +15,12 @@ void shrink_weights(const struct question *question, const struct plan *plan, fm
 struct wta_circuit *realize(const struct question *question, const struct plan *plan,
                             const fmpz_mat_t weights);
 
+/* Gives one gate's weights, as coprime integers, on the pool's scaled inputs or the problem's own.
+ */
+enum coordinates { SCALED, UNSCALED };
+void convert_weights(const struct question *question, enum coordinates to, const fmpz *weights,
+                     size_t width, fmpz *converted);
+
 /* Valid and distinct names for the inputs, then the outputs, then `hidden` hidden gates. */
 char **circuit_names(const struct question *question, size_t hidden);
 /* Adds the gate whose weights are on the pool's scaled inputs, the bias, and `gates`. */

@@ -1,5 +1,6 @@
 /* Small weights. Each gate takes the least sum of |w| under which it agrees with the given circuit
- * on a few points, and a point on which the new circuit is wrong joins those. */
+ * on a few points, and a point on which the new circuit is wrong joins those. For a table, they are
+ * then rounded on its own inputs, since undoing the pool's scaling of decimals makes them large. */
 #include "search/realize.h"
 
 #include "search/pool.h"
@@ -10,7 +11,8 @@ struct example {
   gate_set values;
 };
 
-static bool fits(const struct cone *cone, const fmpz *weights) {
+static bool fits(const void *context, const fmpz *weights) {
+  const struct cone *cone = context;
   g_auto(fmpz) sum = 0;
   for (slong r = 0; r < cone->rows->r; r++) {
     _fmpz_vec_dot(&sum, fmpz_mat_entry(cone->rows, r, 0), weights, cone->rows->c);
@@ -19,18 +21,20 @@ static bool fits(const struct cone *cone, const fmpz *weights) {
   return true;
 }
 
-/* The least solution may be fractional, and then a rounded one is often far smaller. */
-static void round_down(const struct cone *cone, fmpz *weights) {
-  const slong size = cone->rows->c;
+/* Replaces the weights by the first of ever finer roundings that will do, if there is one. */
+static void round_down(fmpz *weights, slong size,
+                       bool (*will_do)(const void *context, const fmpz *weights),
+                       const void *context, const struct wta_budget *budget) {
   fmpz *rounded = _fmpz_vec_init(size);
   g_auto(fmpz) largest = 0, target = 1, remainder = 0;
   _fmpz_vec_height(&largest, weights, size);
-  for (; fmpz_cmp(&target, &largest) < 0; fmpz_add(&target, &target, &remainder)) {
+  for (; fmpz_cmp(&target, &largest) < 0 && !wta_budget_spent(budget);
+       fmpz_add(&target, &target, &remainder)) {
     for (slong j = 0; j < size; j++) {
       fmpz_mul(&rounded[j], &weights[j], &target);
       fmpz_ndiv_qr(&rounded[j], &remainder, &rounded[j], &largest);
     }
-    if (fits(cone, rounded)) {
+    if (will_do(context, rounded)) {
       _fmpz_vec_set(weights, rounded, size);
       break;
     }
@@ -67,10 +71,53 @@ static bool refit(const struct question *question, const struct plan *plan, size
   bool solved = fits(&cone, weights);
   if (!solved) {
     solved = cone_solve(&cone, budget, weights, NULL) == CONE_SOLVED;
-    if (solved) round_down(&cone, weights);
+    /* The least solution may be fractional, and then a rounded one is often far smaller. */
+    if (solved) round_down(weights, rows->c, fits, &cone, budget);
   }
   fmpz_mat_clear(rows);
   return solved;
+}
+
+/* A circuit in which one gate is tried with other weights. */
+struct trial {
+  const struct question *question;
+  const struct plan *plan;
+  fmpz_mat_struct *weights;
+  size_t gate;
+  GArray *spoilers; /* points on which earlier trials failed: they save most scans of the pool */
+};
+
+static bool circuit_fits(const void *context, const fmpz *unscaled) {
+  const struct trial *trial = context;
+  const struct pool *pool = trial->question->pool;
+  const struct plan *plan = trial->plan;
+  convert_weights(trial->question, SCALED, unscaled, trial->weights->c,
+                  fmpz_mat_entry(trial->weights, trial->gate, 0));
+  uint32_t point = 0;
+  for (size_t i = trial->spoilers->len; i-- > 0;) {
+    point = g_array_index(trial->spoilers, uint32_t, i);
+    const gate_set values = pool_evaluate(pool, plan, point, trial->weights);
+    for (size_t g = 0; g < plan->size; g++)
+      if (pool_label(pool, point, plan->gates[g].outputs) == (has(values, g) ? -1 : 1))
+        return false;
+  }
+  if (!pool_find_error(pool, plan, trial->weights, TO_FIND, 0, &point)) return true;
+  g_array_append_val(trial->spoilers, point);
+  return false;
+}
+
+static void round_unscaled(const struct question *question, const struct plan *plan,
+                           fmpz_mat_t weights, const struct wta_budget *budget) {
+  g_autoptr(GArray) spoilers = g_array_new(false, false, sizeof(uint32_t));
+  fmpz *unscaled = _fmpz_vec_init(weights->c);
+  for (size_t g = plan->size; g-- > 0;) {
+    fmpz *row = fmpz_mat_entry(weights, g, 0);
+    convert_weights(question, UNSCALED, row, weights->c, unscaled);
+    round_down(unscaled, weights->c, circuit_fits,
+               &(struct trial){question, plan, weights, g, spoilers}, budget);
+    convert_weights(question, SCALED, unscaled, weights->c, row);
+  }
+  _fmpz_vec_clear(unscaled, weights->c);
 }
 
 void shrink_weights(const struct question *question, const struct plan *plan, fmpz_mat_t weights,
@@ -89,4 +136,5 @@ void shrink_weights(const struct question *question, const struct plan *plan, fm
   }
   if (going) fmpz_mat_set(weights, small);
   fmpz_mat_clear(small);
+  if (question->problem->table) round_unscaled(question, plan, weights, budget);
 }

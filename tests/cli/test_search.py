@@ -126,6 +126,16 @@ def test_every_output_is_a_gate_and_equal_outputs_share_one(function, gates):
     assert minimum(*boolean_table(2, function).arguments()) == gates
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_weights_stay_small_on_rows_with_seventeen_digits(seed):
+    rng = random.Random(seed)
+    points = [[rng.gauss(0, 3) for _ in range(3)] for _ in range(300)]
+    rows = [f"{a},{b},{c},{int(a + 2 * b > 0.3 and c - a > -1)}" for a, b, c in points]
+    Path("measured.csv").write_text("\n".join(["a,b,c,y", *rows]))
+    circuit = wta_json("search", "--table", "measured.csv", "--jobs", 1)["circuit"]
+    assert max(int(word) for word in circuit.replace("-", " ").split() if word.isdigit()) < 10**6
+
+
 def test_a_table_with_no_rows_needs_one_gate():
     Path("table.csv").write_text("x1,x2,y1,y2\n")
     assert minimum("--table", "table.csv") == 1
@@ -219,6 +229,9 @@ def test_ctrl_c_keeps_the_best_circuit_and_proves_the_bound_so_far():
         ("--table contradictory.csv", "contradictory.csv:4"),
         ("--table malformed.csv", "malformed.csv:3"),
         ("--n 3 --proof old.tc", "both name"),
+        ("--n 3 --proof ./old.tc", "both name"),
+        ("--n 3 --proof new -o ./new", "both name"),
+        ("--table xor.csv --proof ./xor.csv", "would replace the table"),
         ("--n 3 --proof missing/proof", "missing/proof"),
     ],
 )
