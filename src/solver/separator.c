@@ -251,7 +251,8 @@ static enum proposal guide(struct separator *s, size_t *size) {
   for (size_t step = 0; step < 100 * s->columns + s->rows; step++) {
     const int32_t row = price(s);
     if (row == NONE) return PROPOSE_FEASIBLE;
-    if (s->slot[row] != NONE || !s->demands[row].sign) break; /* rounding has led it astray */
+    /* Rounding has led it astray, or an overflow has made even the padding look violated. */
+    if ((size_t)row >= s->rows || s->slot[row] != NONE || !s->demands[row].sign) break;
     find_rates(s, row);
     const int32_t out = leaving_slot(s);
     if (out != NONE) {
