@@ -6,7 +6,7 @@
 
 #include <flint/fmpz_mat.h>
 
-/* Replaces weights that fit the whole pool by small ones that do, as far as the budget allows. */
+/* Replaces weights that fit the whole pool by small ones that do, as far as that is quick. */
 void shrink_weights(const struct question *question, const struct plan *plan, fmpz_mat_t weights,
                     const struct wta_budget *budget);
 

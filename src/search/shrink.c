@@ -6,6 +6,10 @@
 #include "search/pool.h"
 #include "solver/cone.h"
 
+/* For all the exact solutions together, which on a wide table could take far longer than the search
+ * did. Past it, rounding alone must do. */
+enum { MOST_WORK = 30000000 };
+
 struct example {
   uint32_t point;
   gate_set values;
@@ -43,9 +47,15 @@ static void round_down(fmpz *weights, slong size,
   _fmpz_vec_clear(rounded, size);
 }
 
+/* Roughly, in operations on words: a pivot for each row, on numbers as long as a determinant. */
+static int64_t work_to_solve(const fmpz_mat_t rows) {
+  const int64_t words = 1 + rows->c * FLINT_ABS(fmpz_mat_max_bits(rows)) / FLINT_BITS;
+  return rows->r * rows->c * rows->c * words;
+}
+
 /* Weights that are zero in `reference` stay zero, and the others keep their signs. */
 static bool refit(const struct question *question, const struct plan *plan, size_t g,
-                  const GArray *examples, const fmpz *reference, fmpz *weights,
+                  const GArray *examples, const fmpz *reference, fmpz *weights, int64_t *work,
                   const struct wta_budget *budget) {
   const size_t n = question->inputs, width = n + 1 + g;
   const gate_set open = plan_open(question, plan);
@@ -69,7 +79,8 @@ static bool refit(const struct question *question, const struct plan *plan, size
   }
   const struct cone cone = {rows, strict, signs};
   bool solved = fits(&cone, weights);
-  if (!solved) {
+  if (!solved) *work += work_to_solve(rows);
+  if (!solved && *work <= MOST_WORK) {
     solved = cone_solve(&cone, budget, weights, NULL) == CONE_SOLVED;
     /* The least solution may be fractional, and then a rounded one is often far smaller. */
     if (solved) round_down(weights, rows->c, fits, &cone, budget);
@@ -127,12 +138,13 @@ void shrink_weights(const struct question *question, const struct plan *plan, fm
   fmpz_mat_init(small, weights->r, weights->c);
   struct example example = {0};
   bool going = true;
+  int64_t work = 0;
   while (going && pool_find_error(question->pool, plan, small, TO_FIND, 0, &example.point)) {
     example.values = pool_evaluate(question->pool, plan, example.point, weights);
     g_array_append_val(examples, example);
     for (size_t g = 0; going && g < plan->size; g++)
       going = refit(question, plan, g, examples, fmpz_mat_entry(weights, g, 0),
-                    fmpz_mat_entry(small, g, 0), budget);
+                    fmpz_mat_entry(small, g, 0), &work, budget);
   }
   if (going) fmpz_mat_set(weights, small);
   fmpz_mat_clear(small);

@@ -136,6 +136,21 @@ def test_weights_stay_small_on_rows_with_seventeen_digits(seed):
     assert max(int(word) for word in circuit.replace("-", " ").split() if word.isdigit()) < 10**6
 
 
+def test_a_wide_table_gets_small_weights():
+    rng = random.Random(1)
+    rows = [",".join(str(rng.randrange(2)) for _ in range(151)) for _ in range(200)]
+    Path("wide.csv").write_text("\n".join([",".join([*(f"x{i}" for i in range(150)), "y"]), *rows]))
+    result = wta_json("search", "--table", "wide.csv", "--jobs", 1)
+    assert result["upper"] == 1
+    assert max(int(word) for word in result["circuit"].replace("-", " ").split() if word.isdigit()) < 10**6
+
+
+def test_a_sweep_that_passes_the_most_gates_says_why_it_stops():
+    rng = random.Random(1)
+    done = wta("search", "--hex", ",".join(f"{rng.getrandbits(1024):0256x}" for _ in range(64)), code=3)
+    assert "stops at 64 gates" in done.stderr
+
+
 def test_a_table_with_no_rows_needs_one_gate():
     Path("table.csv").write_text("x1,x2,y1,y2\n")
     assert minimum("--table", "table.csv") == 1

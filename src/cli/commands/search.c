@@ -141,6 +141,9 @@ static enum exit_code report(const struct invocation *invocation, const struct w
            result->status == WTA_SEARCH_UNKNOWN ? "" : "; the run without --job has the answer");
   else
     print_answer(stream, result, problem);
+  if (result->status == WTA_SEARCH_UNKNOWN && result->lower > WTA_MAX_SEARCH_GATES)
+    fprintf(stderr, "wta: the search stops at %d gates%s\n", WTA_MAX_SEARCH_GATES,
+            problem->table ? "; take fewer outputs with --outputs" : "");
   if (given.job) return result->open_jobs ? EXIT_UNKNOWN : EXIT_YES;
   if (result->open_jobs && !invocation->json)
     fprintf(stream, "%s/jobs lists %zu open job%s\n", given.checkpoint, result->open_jobs,
