@@ -122,6 +122,4 @@ sat_answer sat_solve(sat *sat, int effort) {
   return static_cast<sat_answer>(sat->solver.solve());
 }
 
-bool sat_value(sat *sat, int literal) { return sat->solver.val(literal) == literal; }
-
 bool sat_is_fixed(const sat *sat, int variable) { return sat->solver.fixed(variable); }

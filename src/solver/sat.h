@@ -47,8 +47,6 @@ void sat_assume(struct sat *sat, int literal);
 /* Gives up when the budget runs out, or if `effort` is positive after about that many
  * conflicts or lemmas. */
 enum sat_answer sat_solve(struct sat *sat, int effort);
-/* After SAT_SATISFIABLE, whether a literal is true. */
-bool sat_value(struct sat *sat, int literal);
 /* Whether the clauses are known to force the variable's value. */
 bool sat_is_fixed(const struct sat *sat, int variable);
 
