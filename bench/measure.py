@@ -40,3 +40,13 @@ def measure(*command: object) -> Run:
         runs.append(run_once(*command))
     middle = statistics.median_high(run.seconds for run in runs)
     return next(run for run in runs if run.seconds == middle)
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import families
 from families import Circuit
-from measure import PEERS, WTA, Run, measure, run_once
+from measure import PEERS, WTA, Run, header, measure, row, run_once
 
 FAMILIES: dict[str, Callable[[int], Circuit]] = {
     "paper": families.paper,
@@ -33,16 +33,6 @@ RACES = [  # family, n, disguised
     ("knockout", 24, False),
     ("knockout by wins", 24, False),
 ]
-
-
-def row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def header(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def verify(circuit: Circuit, file: Path, status: str) -> Run:

@@ -78,7 +78,7 @@ install_from_help(man "wta.1;wta-check.1" ${CMAKE_INSTALL_MANDIR}/man1)
 install_from_help(bash "wta;wta-check" ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install_from_help(zsh _wta ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
 install_from_help(fish "wta.fish;wta-check.fish" ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
-install(FILES LICENSE README.md TYPE DOC OPTIONAL)
+install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(CPACK_GENERATOR TGZ)
