@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 
 import families
-from compile import deep
 from measure import ROOT, WTA, Run, header, measure, row
+
+from compile import deep
 
 CALLS = ROOT / "build" / "bench-calls"
 Job = tuple[str, list[object], list[object]]  # what its size is; the command; the arguments of bench-calls
@@ -52,8 +53,8 @@ def main() -> None:
     results: dict[str, list[tuple[str, Run, float]]] = {}
     with tempfile.TemporaryDirectory() as directory:
         for large in (False, True):
-            for name, (size, command, call) in jobs(large, Path(directory)).items():
-                results.setdefault(name, []).append((size, timed(command), float(timed(call).output)))
+            for name, (size, command, caller) in jobs(large, Path(directory)).items():
+                results.setdefault(name, []).append((size, timed(command), float(timed(caller).output)))
     header("command", "sizes", "command, ms", "growth", "C call, ms", "growth", "memory, MB")
     for name, ((size, run, call), (big_size, big_run, big_call)) in results.items():
         row(
