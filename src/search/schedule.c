@@ -5,7 +5,7 @@
 
 /* In lemmas. What an engine has learned is lost to the half that it splits off, so it splits early
  * only for a worker that is idle, or for a list of jobs. */
-enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 100000, HARD = 30000, VERY_HARD = 1000000 };
+enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 1000000, HARD = 30000, VERY_HARD = 1000000 };
 
 /* All of it, and the tree, are under the lock. */
 struct run {
