@@ -25,8 +25,8 @@ struct engine *engine_new(const struct question *question, const struct plan *pl
                           const struct engine_options *options);
 void engine_free(struct engine *engine);
 
-/* Goes on for about `lemmas` lemmas. A complete plan fits only once its circuit is right on the
- * whole input set. */
+/* Goes on for about that many lemmas or conflicts. A complete plan fits only once its circuit is
+ * right on the whole input set. */
 enum outcome engine_run(struct engine *engine, uint64_t lemmas);
 
 /* After OUTCOME_FITS, in the layout of pool.h. */

@@ -3,9 +3,8 @@
 #include "search/anneal.h"
 #include "search/finder.h"
 
-/* In lemmas. What an engine has learned is lost to the half that it splits off, so it splits early
- * only for a worker that is idle, or for a list of jobs. */
-enum { SLICE = 1000, SPLIT_EARLY = 5000, SPLIT_LATE = 1000000, HARD = 30000, VERY_HARD = 1000000 };
+/* The age of a case or an engine, in conflicts. */
+enum { SLICE = 1000, RIPE = 5000, OVERRIPE = 50000, HARD = 30000, VERY_HARD = 1000000 };
 
 /* All of it, and the tree, are under the lock. */
 struct run {
@@ -198,15 +197,21 @@ static void anneal_circuit(struct worker *worker, bool above, uint64_t effort) {
   if (schedule->progress.upper && schedule->progress.upper <= run->gates) stop(run);
 }
 
-/* Annealing gets about a sixth of the time on a new case, half once the case is hard, and a
- * twentieth when it has long failed. */
-static void anneal(struct worker *worker, struct case_node *node, uint64_t lemmas) {
+static bool has_idle_worker(const struct run *run) {
+  return run->waiting.length + run->working < run->workers;
+}
+
+/* An idle worker does the annealing. Without one, it gets about a sixth of the time on a new case,
+ * half once the case is hard, and a twentieth when it has long failed. */
+static void anneal(struct worker *worker, struct case_node *node, bool idle) {
   struct run *run = worker->run;
   g_mutex_lock(&run->lock);
-  const uint64_t age = node->lemmas += lemmas;
+  const uint64_t age = node->age += idle ? 0 : SLICE;
+  const bool is_ours = idle || !has_idle_worker(run);
   run->hard = node;
   g_cond_broadcast(&run->changed);
   g_mutex_unlock(&run->lock);
+  if (!is_ours) return;
   const uint64_t effort = SLICE * (age < HARD ? 20 : 10 + 150ULL * VERY_HARD / (VERY_HARD + age));
   const struct schedule *schedule = run->schedule;
   struct plan plan;
@@ -220,11 +225,14 @@ static void anneal(struct worker *worker, struct case_node *node, uint64_t lemma
     anneal_circuit(worker, true, effort / 2);
 }
 
-static bool is_time_to_split(struct run *run, uint64_t lemmas) {
+/* Half a cube is far more than half the work, as it starts with nothing learned. So a case is cut
+ * into no more cubes than there are workers, and only while little has been learned. */
+static bool is_time_to_split(struct run *run, const struct cube *cube, uint64_t age) {
+  size_t siblings = 1;
+  for (; cube->parent; cube = cube->parent) siblings = MIN(2 * siblings, WTA_MAX_JOBS);
   LOCK_UNTIL_RETURN(run);
-  const bool wanted =
-      run->schedule->options->split || run->waiting.length + run->working < run->workers;
-  return lemmas >= (wanted ? SPLIT_EARLY : SPLIT_LATE);
+  return age >= RIPE && (run->schedule->options->split ||
+                         (age < OVERRIPE && siblings < run->workers && has_idle_worker(run)));
 }
 
 /* Returns the half to go on with, or NULL if both are queued. */
@@ -263,7 +271,7 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
   const struct engine_options options = {node->budget, schedule->options->seed, schedule->store};
   struct engine *engine = engine_new(question, &plan, literals, cube->points, &options);
 
-  for (uint64_t last_split = 0; cube && !wta_budget_spent(node->budget);) {
+  for (uint64_t age = SLICE; cube && !wta_budget_spent(node->budget); age += SLICE) {
     const uint64_t before = engine_lemmas(engine);
     const enum outcome outcome = engine_run(engine, SLICE);
     report_progress(worker, engine_lemmas(engine) - before);
@@ -273,10 +281,8 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
       cube = NULL;
       break;
     }
-    if (annealing_applies(question, &plan)) anneal(worker, node, SLICE);
-    if (!is_time_to_split(run, engine_lemmas(engine) - last_split)) continue;
-    last_split = engine_lemmas(engine);
-    cube = split(run, cube, engine);
+    if (annealing_applies(question, &plan)) anneal(worker, node, false);
+    if (is_time_to_split(run, cube, age)) cube = split(run, cube, engine);
   }
   engine_free(engine);
   return cube;
@@ -302,7 +308,7 @@ static void *work(void *context) {
       g_cond_wait_until(&run->changed, &run->lock, g_get_monotonic_time() + G_USEC_PER_SEC / 5);
     g_mutex_unlock(&run->lock);
     struct cube *left = cube ? work_on(worker, cube) : NULL;
-    if (!cube && hard) anneal(worker, hard, 0);
+    if (!cube && hard) anneal(worker, hard, true);
     report_progress(worker, 0);
     g_mutex_lock(&run->lock);
     run->working -= cube != NULL;

@@ -29,7 +29,7 @@ struct case_node {
   GArray *symmetries;
   struct cube *root;
   size_t open_cubes;
-  uint64_t lemmas;           /* roughly, spent on it */
+  uint64_t age;              /* the conflicts spent on it, roughly */
   struct wta_budget *budget; /* cancelled once it fits */
 };
 
