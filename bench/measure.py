@@ -3,6 +3,7 @@
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -23,13 +24,18 @@ class Run:
 
 
 def run_once(*command: object) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as remarks:
         start = time.perf_counter()
-        process = subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL, stdout=output)
+        process = subprocess.Popen(
+            [str(word) for word in command], stdin=subprocess.DEVNULL, stdout=output, stderr=remarks
+        )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
+        remarks.seek(0)
+        if process.returncode not in (0, 1, 3):
+            sys.stderr.write(remarks.read())
         return Run(seconds, usage.ru_maxrss / 1024, process.returncode, output.read())
 
 

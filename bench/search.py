@@ -21,7 +21,7 @@ BASELINE = [
     *(limit(4, "reals", 9), limit(4, "reals", 9, k=2), limit(5, "box", 8)),
     *(grid(4, 6, 6, k=2), grid(6, 5, 7, k=2), grid(7, 4, 8, k=3)),
     *(parity(8, 3), parity(9, 3), modulo(9, 3, 3), random_function(5, 2, 1, 4), random_points(3, 50, 1, 3)),
-    random_points(3, 50, 2, 3),
+    *(random_points(3, 50, 2, 3), random_points(3, 50, 3, 3), random_points(3, 50, 4, 3), random_function(5, 2, 2, 4)),
 ]
 REDUCED = [grid(5, 5, 7), grid(5, 6, 7), grid(4, 7, 6), grid(6, 5, 8)]
 TRIAL = [grid(4, 8, 6), grid(5, 6, 7), grid(6, 5, 8), grid(4, 12, 6), grid(8, 4, 10), grid(5, 5, 8), parity(8, 4)]
