@@ -173,7 +173,7 @@ struct engine *engine_new(const struct question *question, const struct plan *pl
   fmpz_mat_init(engine->weights, plan->size, question->inputs + 1 + plan->size);
   FILE *trace = engine->recorder ? recorder_trace(engine->recorder) : NULL;
   engine->sat = sat_new(&(struct sat_options){&gate_theory, engine, options->budget,
-                                              (int)(options->seed % INT16_MAX), trace});
+                                              (int)(options->seed % INT16_MAX), trace, true});
   for (uint32_t g = 0; g < plan->size; g++) add_gate(engine, g);
   const struct literal *literal = literals ? (const struct literal *)literals->data : NULL;
   for (size_t i = 0; literal && i < literals->len; i++)

@@ -23,7 +23,7 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
       solver.configure("plain");
       for (const char *name : {"ilb", "chrono", "lucky"}) solver.set(name, 0);
     }
-    if (options.theory && options.theory->learned) { // the theory keeps the activities
+    if (options.theory_decides) {
       solver.set("bump", 0);
       solver.set("stabilizeonly", 1);
     }

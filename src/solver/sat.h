@@ -19,7 +19,7 @@ struct sat_theory {
   const int *(*lemma)(void *context, bool complete);
   /* An unassigned observed literal to decide next, or 0 to leave the choice to the solver. */
   int (*decide)(void *context);
-  /* Each clause that the solver learns, zero-terminated. With this, `decide` must always choose. */
+  /* Each clause that the solver learns, zero-terminated. */
   void (*learned)(void *context, const int *clause);
 };
 
@@ -28,7 +28,8 @@ struct sat_options {
   void *context;
   const struct wta_budget *budget;
   int seed;
-  FILE *trace; /* if set, receives every clause with its hints, as binary LIDRUP */
+  FILE *trace;         /* if set, receives every clause with its hints, as binary LIDRUP */
+  bool theory_decides; /* always, so that the solver need keep no activities */
 };
 
 enum sat_answer { SAT_UNKNOWN = 0, SAT_SATISFIABLE = 10, SAT_UNSATISFIABLE = 20 };

@@ -206,6 +206,12 @@ def test_a_tie_among_losers_does_not_count_where_ties_are_ignored():
     assert verify(families.wrong_where_losers_tie(families.paper(40, 20), random.Random(1)), "ignore") == "correct"
 
 
+def test_a_large_knockout_that_needs_a_winner_in_every_group_has_its_mutants_found():
+    circuit = families.disguised(families.knockout_by_wins(128), seed=1)
+    for mutation in families.MUTATIONS:
+        assert verify(mutation(circuit, random.Random(1))) == "wrong"
+
+
 def test_a_knockout_that_needs_a_winner_in_every_group_is_correct():
     assert verify(families.knockout_by_wins(32)) == "correct"
 
