@@ -25,7 +25,7 @@ BASELINE = [
 ]
 REDUCED = [grid(5, 5, 7), grid(5, 6, 7), grid(4, 7, 6), grid(6, 5, 8)]
 TRIAL = [grid(4, 8, 6), grid(5, 6, 7), grid(6, 5, 8), grid(4, 12, 6), grid(8, 4, 10), grid(5, 5, 8), parity(8, 4)]
-LONG = [limit(5, "reals", 14)]
+LONG = [limit(5, "reals", 14), random_function(7, 1, 1, 3)]
 SEEDS = range(3)
 PARTS = ["short", "baseline", "reduced", "trial", "long"]
 
