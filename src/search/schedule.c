@@ -16,7 +16,7 @@ struct run {
   size_t workers, working;
   struct case_node *hard; /* what idle workers anneal */
   struct wta_budget *budget;
-  bool over, found, failed;
+  bool found, failed;
   struct wta_error *error;
 };
 
@@ -31,7 +31,6 @@ struct worker {
 };
 
 static void stop(struct run *run) {
-  run->over = true;
   wta_budget_cancel(run->budget);
   g_cond_broadcast(&run->changed);
 }
@@ -290,7 +289,7 @@ static struct cube *work_on(struct worker *worker, struct cube *cube) {
 
 static bool goes_on(const struct run *run) {
   const size_t open = run->waiting.length + run->working, jobs = run->schedule->options->split;
-  return !run->over && !wta_budget_spent(run->budget) && open && (!jobs || open < jobs);
+  return !wta_budget_spent(run->budget) && open && (!jobs || open < jobs);
 }
 
 static void *work(void *context) {
