@@ -50,8 +50,9 @@ struct sum {
 /* An atom about two weights on inputs, as it is assigned. */
 static void add_atom(struct checker *c, struct sum *sum, long variable, mpq_t multiplier) {
   const struct variable *v = &c->variables.at[variable - 1];
-  REQUIRE(c, v->atom >= ORDER && v->gate == sum->gate && v->value > 0,
+  REQUIRE(c, v->atom >= ORDER && v->gate == sum->gate && v->value,
           "variable %ld is not an inequality that holds for this gate", variable);
+  if (v->value < 0) mpq_neg(multiplier, multiplier);
   add_product(sum->inputs[v->a], multiplier, *sum->one);
   if (v->atom == ORDER) mpq_neg(multiplier, multiplier);
   add_product(sum->inputs[v->b], multiplier, *sum->one);

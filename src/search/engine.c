@@ -134,18 +134,18 @@ static void add_twins(struct engine *engine, struct twins points) {
   g_array_append_val(engine->twins, twins);
 }
 
-static int variable_of(struct engine *engine, struct atom atom) {
-  if (atom.kind == ATOM_VALUE) sample_of(engine, atom.a);
+int engine_variable(const struct engine *engine, struct atom atom) {
   for (size_t v = 1; v <= engine->variable_count; v++)
     if (memcmp(&engine->variables[v].atom, &atom, sizeof atom) == 0) return (int)v;
   return 0;
 }
 
 void engine_assume(struct engine *engine, struct literal literal) {
-  const int variable = variable_of(engine, literal.atom);
+  if (literal.atom.kind == ATOM_VALUE) sample_of(engine, literal.atom.a);
+  const int variable = engine_variable(engine, literal.atom);
   g_assert(variable);
   const int unit = literal.holds ? variable : -variable;
-  g_array_append_val(engine->assumed, variable);
+
   engine->variables[variable].assumed = true;
   if (engine->recorder) recorder_add_assumption(engine->recorder);
   sat_add_clause(engine->sat, &unit, 1);
@@ -160,12 +160,13 @@ struct engine *engine_new(const struct question *question, const struct plan *pl
       .plan = *plan,
       .options = *options,
       .open = plan_open(question, plan),
+      .asked = plan->size - options->spare_last,
       .recorder = options->prove ? recorder_new() : NULL,
       .gates = g_new0(struct gate, plan->size),
       .variables = g_new0(struct variable, 1),
       .row_samples = g_array_new(false, false, sizeof(uint32_t)),
       .twins = g_array_new(false, false, sizeof(struct twin_samples)),
-      .assumed = g_array_new(false, false, sizeof(int)),
+
       .bump = 1,
       .reasons = g_array_new(false, false, sizeof(struct reason)),
       .clause = g_new(int, 1),
@@ -205,7 +206,7 @@ void engine_free(struct engine *engine) {
     g_free(engine->samples[s].entered);
     point_clear(&engine->samples[s].point);
   }
-  GArray *const lists[] = {engine->row_samples, engine->twins, engine->assumed, engine->reasons};
+  GArray *const lists[] = {engine->row_samples, engine->twins, engine->reasons};
   for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) g_array_unref(lists[i]);
   fmpz_mat_clear(engine->weights);
   void *const parts[] = {engine->gates,  engine->samples, engine->variables,
@@ -235,9 +236,14 @@ static enum outcome try_model(struct engine *engine) {
   if (!pool) return try_candidate(engine);
   const uint32_t noise = (engine->options.seed + 1) * 40503 * (uint32_t)(engine->sample_count + 1);
   uint32_t point = 0;
-  if (!pool_find_error(pool, &engine->plan, engine->weights, TO_REFUTE, noise, &point))
+  struct plan asked = engine->plan;
+  asked.size = engine->asked;
+  if (pool_find_error(pool, &asked, engine->weights, TO_REFUTE, noise, &point))
+    sample_of(engine, point);
+  else if (engine_spares_last(engine))
+    engine->asked++;
+  else
     return OUTCOME_FITS;
-  sample_of(engine, point);
   return OUTCOME_OPEN;
 }
 
@@ -276,5 +282,7 @@ GArray *engine_points(const struct engine *engine) {
 }
 
 const fmpz_mat_struct *engine_weights(const struct engine *engine) { return engine->weights; }
+
+bool engine_spares_last(const struct engine *engine) { return engine->asked < engine->plan.size; }
 
 uint64_t engine_lemmas(const struct engine *engine) { return engine->lemmas; }

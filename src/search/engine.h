@@ -15,6 +15,7 @@ struct engine_options {
   const struct wta_budget *budget;
   unsigned seed;
   bool prove;
+  bool spare_last; /* ask nothing of the last gate until the others have fitted once */
 };
 
 enum outcome { OUTCOME_OPEN, OUTCOME_FITS, OUTCOME_REFUTED };
@@ -31,8 +32,12 @@ enum outcome engine_run(struct engine *engine, uint64_t lemmas);
 
 /* After OUTCOME_FITS, in the layout of pool.h. */
 const fmpz_mat_struct *engine_weights(const struct engine *engine);
-/* After OUTCOME_REFUTED, with `prove`: the refutation, as the lines of a proof. */
-bool engine_print_proof(struct engine *engine, GString *text, struct wta_error *error);
+/* Whether `spare_last` still holds, so that a refutation does without the last gate. */
+bool engine_spares_last(const struct engine *engine);
+/* After OUTCOME_REFUTED, with `prove`: the lines of a proof that refute the cube of `literals`.
+ * Those must include the engine's own, once each input i is read as source[i], if that is set. */
+bool engine_print_proof(struct engine *engine, const GArray *literals, const uint32_t *source,
+                        GString *text, struct wta_error *error);
 
 /* The literal that recent conflicts turn on most, if there is one that a cube can name. */
 bool engine_pick_split(const struct engine *engine, struct literal *literal);

@@ -108,6 +108,7 @@ struct printer {
   /* The proof's numbers, given on first use. */
   uint32_t *point_numbers, *variable_numbers, points, variables, slots;
   GArray *free_slots;
+  const uint32_t *source;
 };
 
 void atom_print(struct atom atom, const uint32_t *points, GString *text) {
@@ -121,7 +122,12 @@ void atom_print(struct atom atom, const uint32_t *points, GString *text) {
 
 static uint32_t point_number(struct printer *printer, uint32_t sample) {
   if (!printer->point_numbers[sample]) {
-    point_print(&printer->engine->samples[sample].point, printer->engine->question, printer->text);
+    struct point point = printer->engine->samples[sample].point;
+    fmpz permuted[MAX_GATES]; /* shallow copies */
+    for (size_t i = 0; printer->source && i < point.inputs; i++)
+      permuted[i] = point.coordinates[printer->source[i]];
+    if (printer->source) point.coordinates = permuted;
+    point_print(&point, printer->engine->question, printer->text);
     printer->point_numbers[sample] = ++printer->points;
   }
   return printer->point_numbers[sample];
@@ -192,7 +198,22 @@ static void print_clause(struct printer *printer, size_t id) {
   g_string_append_c(printer->text, '\n');
 }
 
-bool engine_print_proof(struct engine *engine, GString *text, struct wta_error *error) {
+/* The proof has declared the cube's atoms already. An order says the same whichever way round its
+ * inputs are named, as the checker takes the side that the cube assumes. */
+static void number_assumption(struct printer *printer, struct atom atom) {
+  const uint32_t *source = printer->source;
+  if (source && atom.kind == ATOM_ORDER)
+    atom = (struct atom){ATOM_ORDER, atom.gate, MIN(source[atom.a], source[atom.b]),
+                         MAX(source[atom.a], source[atom.b])};
+  const int variable = engine_variable(printer->engine, atom);
+  if (variable)
+    variable_number(printer, variable);
+  else
+    printer->variables++;
+}
+
+bool engine_print_proof(struct engine *engine, const GArray *literals, const uint32_t *source,
+                        GString *text, struct wta_error *error) {
   g_autoptr(GArray) store = g_array_new(false, true, sizeof(struct clause));
   const size_t empty = read_trace(engine->recorder, store);
   if (!empty) return FAULT(error, "the solver's trace has no empty clause");
@@ -210,10 +231,10 @@ bool engine_print_proof(struct engine *engine, GString *text, struct wta_error *
   g_autofree uint32_t *variable_numbers = g_new0(uint32_t, engine->variable_count + 1);
   g_autoptr(GString) line = g_string_new(NULL), declared_above = g_string_new(NULL);
   g_autoptr(GArray) free_slots = g_array_new(false, false, sizeof(uint32_t));
-  struct printer printer = {engine,        clauses,          declared_above,          line,
-                            point_numbers, variable_numbers, .free_slots = free_slots};
-  for (size_t i = 0; i < engine->assumed->len; i++)
-    variable_number(&printer, g_array_index(engine->assumed, int, i));
+  struct printer printer = {engine,        clauses,          declared_above,           line,
+                            point_numbers, variable_numbers, .free_slots = free_slots, source};
+  for (size_t i = 0; i < literals->len; i++)
+    number_assumption(&printer, g_array_index(literals, struct literal, i).atom);
   printer.text = text;
   for (size_t id = 1; id <= empty; id++)
     if (clauses[id].last_use && !(clauses[id].input && clauses[id].input->source == ASSUMPTION))

@@ -153,7 +153,7 @@ static bool is_feasible(struct engine *engine, size_t g, bool complete) {
 
 static const int *find_lemma(void *context, bool complete) {
   struct engine *engine = context;
-  for (size_t g = 0; g < engine->plan.size; g++) {
+  for (size_t g = 0; g < engine->asked; g++) {
     if (is_feasible(engine, g, complete)) continue;
     lemma_from_reasons(engine, g);
     if (engine->recorder) recorder_add_lemma(engine->recorder, g, engine->reasons);

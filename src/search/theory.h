@@ -61,6 +61,7 @@ struct engine {
   struct plan plan;
   struct engine_options options;
   gate_set open;
+  size_t asked; /* so many first gates must have weights */
   struct sat *sat;
   struct recorder *recorder; /* NULL without a proof */
 
@@ -71,7 +72,6 @@ struct engine {
   int32_t assigned;    /* how many of them are */
   GArray *row_samples; /* the sample of each of the samples' rows */
   GArray *twins;
-  GArray *assumed; /* variables, in order */
 
   /* Activities, negated while the variable is assigned. */
   float *scores, bump;
@@ -99,6 +99,9 @@ static inline void gate_touch(struct gate *gate, size_t sample) {
   gate->stale[sample / 64] |= bit(sample % 64);
   gate->any_stale = true;
 }
+
+/* 0 if there is none. */
+int engine_variable(const struct engine *engine, struct atom atom);
 
 /* Calls `refresh` on each stale sample. */
 void gate_refresh(struct engine *engine, size_t gate,
