@@ -1,5 +1,6 @@
 #include "problem_options.h"
 
+#include "files.h"
 #include "table_options.h"
 
 static struct {
@@ -57,4 +58,11 @@ enum exit_code problem_from_options(const struct invocation *invocation,
                         wta_circuit_inputs(circuit));
   struct wta_error error;
   return wta_problem_check(problem, &error) ? EXIT_YES : report_error(&error);
+}
+
+enum exit_code load_circuit_and_problem(const struct invocation *invocation,
+                                        struct wta_circuit **circuit, struct wta_problem *problem,
+                                        struct wta_table **table) {
+  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, circuit);
+  return loaded == EXIT_YES ? problem_from_options(invocation, *circuit, problem, table) : loaded;
 }

@@ -11,3 +11,7 @@ extern const GOptionEntry wta_options[];
 enum exit_code problem_from_options(const struct invocation *invocation,
                                     const struct wta_circuit *circuit, struct wta_problem *problem,
                                     struct wta_table **table);
+/* The same, after loading the circuit that the command's first file holds. */
+enum exit_code load_circuit_and_problem(const struct invocation *invocation,
+                                        struct wta_circuit **circuit, struct wta_problem *problem,
+                                        struct wta_table **table);

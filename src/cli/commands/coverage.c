@@ -58,11 +58,9 @@ static enum exit_code run(const struct invocation *invocation) {
   struct wta_error error;
   if (given.svg && !wta_output_possible(given.svg, &error)) return report_error(&error);
   g_autoptr(wta_circuit) circuit = NULL;
-  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
-  if (loaded != EXIT_YES) return loaded;
   struct wta_problem problem;
   g_autoptr(wta_table) table = NULL;
-  const enum exit_code posed = problem_from_options(invocation, circuit, &problem, &table);
+  const enum exit_code posed = load_circuit_and_problem(invocation, &circuit, &problem, &table);
   if (posed != EXIT_YES) return posed;
   if (problem.depth || problem.layered)
     return report_usage("the replay does not check --depth or --layered; 'wta certify' does");

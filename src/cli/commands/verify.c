@@ -1,14 +1,11 @@
-#include "files.h"
 #include "problem_options.h"
 #include "verdict.h"
 
 static enum exit_code run(const struct invocation *invocation) {
   g_autoptr(wta_circuit) circuit = NULL;
-  const enum exit_code loaded = load_circuit(invocation, invocation->files[0], 0, &circuit);
-  if (loaded != EXIT_YES) return loaded;
   g_autoptr(wta_table) table = NULL;
   struct wta_problem problem;
-  const enum exit_code posed = problem_from_options(invocation, circuit, &problem, &table);
+  const enum exit_code posed = load_circuit_and_problem(invocation, &circuit, &problem, &table);
   if (posed != EXIT_YES) return posed;
 
   struct wta_error error;
