@@ -32,6 +32,9 @@ add_library(wta_objects OBJECT ${library_sources})
 target_include_directories(wta_objects PUBLIC include src)
 target_link_libraries(wta_objects PUBLIC cadical flint gmp glib jansson m)
 
+# This file only guides a search, so its sums may be rounded any way.
+set_source_files_properties(src/search/blur.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+
 add_library(libwta SHARED)
 target_include_directories(libwta PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(libwta PRIVATE wta_objects PUBLIC $<BUILD_INTERFACE:gmp>)

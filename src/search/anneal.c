@@ -125,7 +125,7 @@ static bool try_circuit(struct annealer *a) {
                planes->weights[i]);
   for (size_t o = 0; o < a->output_count; o++)
     waivers_solve(&a->outputs[o], fmpz_mat_entry(a->weights, a->outputs[o].gate, 0));
-  a->work += 50 + planes->pool->size / 32;
+  a->work += pool_scan_work(planes->pool);
   uint32_t point = 0;
 
   if (!pool_find_error(planes->pool, &a->plan, a->weights, TO_FIND, g_rand_int(a->random), &point))

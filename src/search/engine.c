@@ -58,6 +58,16 @@ static void add_rows(struct engine *engine, size_t g, const struct point *point)
   }
 }
 
+static void pin_values(struct engine *engine, const struct sample *sample) {
+  gate_set on = 0;
+  for (gate_set rest =
+           engine->options.pinned(engine->options.context, sample->number, &on) & engine->open;
+       rest; rest &= rest - 1) {
+    const int variable = sample->variables[lowest(rest)];
+    sat_add_clause(engine->sat, &(int){has(on, lowest(rest)) ? variable : -variable}, 1);
+  }
+}
+
 /* Takes over `point`. */
 static uint32_t add_sample(struct engine *engine, uint32_t number, const struct point *point) {
   const uint32_t s = (uint32_t)engine->sample_count++;
@@ -87,6 +97,7 @@ static uint32_t add_sample(struct engine *engine, uint32_t number, const struct 
     add_rows(engine, g, point);
     gate_touch(gate, s);
   }
+  if (engine->options.pinned) pin_values(engine, sample);
   return s;
 }
 
@@ -286,3 +297,9 @@ const fmpz_mat_struct *engine_weights(const struct engine *engine) { return engi
 bool engine_spares_last(const struct engine *engine) { return engine->asked < engine->plan.size; }
 
 uint64_t engine_lemmas(const struct engine *engine) { return engine->lemmas; }
+
+uint64_t engine_work(const struct engine *engine) {
+  const uint64_t samples = engine->sample_count;
+  return engine->lemmas * (50 + samples / 2) +
+         samples * (samples + pool_scan_work(engine->question->pool));
+}

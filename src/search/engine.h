@@ -16,6 +16,11 @@ struct engine_options {
   unsigned seed;
   bool prove;
   bool spare_last; /* ask nothing of the last gate until the others have fitted once */
+
+  /* If set, returns the hidden gates whose values at a point are not to be searched for, and those
+   * values. A refutation then shows nothing. */
+  gate_set (*pinned)(const void *context, uint32_t point, gate_set *on);
+  const void *context;
 };
 
 enum outcome { OUTCOME_OPEN, OUTCOME_FITS, OUTCOME_REFUTED };
@@ -46,3 +51,5 @@ void engine_assume(struct engine *engine, struct literal literal);
 GArray *engine_points(const struct engine *engine);
 
 uint64_t engine_lemmas(const struct engine *engine);
+/* On a pool: the work so far, in about the time of a pivot. */
+uint64_t engine_work(const struct engine *engine);

@@ -1,4 +1,4 @@
-/* A worker's annealers: one for each case that it has met, one for a whole circuit of the size
+/* A worker's heuristics: a team for each case that it has met, one for a whole circuit of the size
  * being decided, and in a sweep one for sizes above that, which brings the upper bound down
  * meanwhile. */
 #pragma once

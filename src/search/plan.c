@@ -99,6 +99,14 @@ bool plan_is_complete(const struct question *question, const struct plan *plan) 
   return count_of(question->wanted & ~plan->placed) <= implied;
 }
 
+bool plan_first_complete(const struct question *question, size_t gates, struct plan *plan) {
+  struct step steps[MAX_STEPS];
+  for (*plan = (struct plan){0}; !plan->size || !plan_is_complete(question, plan);
+       plan_take(plan, steps[0]))
+    if (!plan_steps(question, plan, gates, steps)) return false;
+  return true;
+}
+
 gate_set plan_reads(const struct question *question, const struct plan *plan, size_t gate) {
   const struct plan_gate *reader = &plan->gates[gate];
   gate_set reads = 0;
@@ -125,6 +133,19 @@ gate_set plan_open(const struct question *question, const struct plan *plan) {
     if (!(plan->gates[g].outputs & question->total)) open |= bit(g);
   }
   return open & read;
+}
+
+bool *plan_guessed_reads(const struct question *question, const struct plan *plan) {
+  const size_t n = question->inputs, width = n + 1 + plan->size;
+  const gate_set unknown = plan_open(question, plan) & ~plan_hidden(plan);
+  bool *reads = g_new(bool, plan->size *width);
+  for (size_t g = 0; g < plan->size; g++) {
+    const gate_set gates = plan_reads(question, plan, g) & ~unknown;
+    for (size_t j = 0; j < width; j++)
+      reads[g * width + j] =
+          j < n ? plan_reads_inputs(question, plan, g) : j == n || has(gates, j - n - 1);
+  }
+  return reads;
 }
 
 void step_print(struct step step, GString *text) {

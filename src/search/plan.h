@@ -45,10 +45,17 @@ size_t plan_least_gates(const struct question *question, const struct plan *plan
 /* Whether weights for this plan make a whole circuit. */
 bool plan_is_complete(const struct question *question, const struct plan *plan);
 
+/* The complete plan that the most promising steps lead to. With layers, they may lead to none. */
+bool plan_first_complete(const struct question *question, size_t gates, struct plan *plan);
+
 gate_set plan_reads(const struct question *question, const struct plan *plan, size_t gate);
 gate_set plan_hidden(const struct plan *plan);
 /* The gates whose values the labels leave open somewhere, and that matter there. */
 gate_set plan_open(const struct question *question, const struct plan *plan);
+
+/* By gate and column, as pool.h lays out weights: those that a heuristic may make other than 0. It
+ * does not choose the values of don't-cares, so nothing may read them. */
+bool *plan_guessed_reads(const struct question *question, const struct plan *plan);
 
 /* As a proof spells it, such as "output 3 beside". */
 void step_print(struct step step, GString *text);

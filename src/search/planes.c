@@ -8,9 +8,7 @@
 static void choose_steps(struct planes *p) {
   const struct pool *pool = p->pool;
   for (size_t j = 0; j < p->width; j++) {
-    float range = j < pool->inputs ? 1 : 16;
-    for (size_t point = 0; pool->table && j < pool->inputs && point < pool->size; point++)
-      range = MAX(range, pool->columns[j * pool->stride + point]);
+    const float range = j < pool->inputs ? pool_range(pool, j) : 16;
     p->steps[j] = pool->table ? MAX(1, floorf((float)pool->reach / range)) : 1;
   }
 }
@@ -23,19 +21,11 @@ struct planes *planes_new(const struct question *question, const struct plan *pl
   p->random = random;
   p->width = width;
   p->signals = g_malloc0(width * sizeof *p->signals);
-  p->reads = g_new0(bool, cells);
+  p->reads = plan_guessed_reads(question, plan);
   p->weights = g_new0(float, cells + 2 * width);
   p->steps = p->weights + cells;
   p->before = p->steps + width;
   choose_steps(p);
-  /* The annealer does not choose the values of don't-cares, so it lets nothing read them. */
-  const gate_set unknown = plan_open(question, plan) & ~plan_hidden(plan);
-  for (size_t g = 0; g < plan->size; g++) {
-    const gate_set gates = plan_reads(question, plan, g) & ~unknown;
-    for (size_t j = 0; j < width; j++)
-      p->reads[g * width + j] =
-          j < n ? plan_reads_inputs(question, plan, g) : j == n || has(gates, j - n - 1);
-  }
   return p;
 }
 

@@ -25,10 +25,6 @@ struct planes {
   uint32_t flipped[MOST_SAMPLES], flip_count;
 };
 
-static inline size_t pick(GRand *random, size_t count) {
-  return (size_t)((uint64_t)g_rand_int(random) * count >> 32);
-}
-
 struct planes *planes_new(const struct question *question, const struct plan *plan, GRand *random);
 void planes_free(struct planes *planes);
 

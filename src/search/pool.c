@@ -2,6 +2,9 @@
 
 #include <float.h>
 
+/* A closer race has this much more priority, which nothing else makes up for. */
+enum { RACE_STEP = 256 };
+
 static void allocate(struct pool *pool, size_t most, bool floats) {
   pool->stride = (most / POOL_CHUNK + 1) * POOL_CHUNK;
   pool->columns = floats ? g_new0(float, pool->stride * pool->inputs + 1) : NULL;
@@ -29,7 +32,7 @@ static void rate_race(struct pool *pool, const struct wta_problem *problem, cons
     zeros += x[i] == 0;
     runners += x[i] && (x[i] == top || x[i] == last_winner || x[i] == last_winner - 1);
   }
-  const int32_t race = 256 * (top - MAX(1, last_winner - first_loser)) + 4 * runners;
+  const int32_t race = RACE_STEP * (top - MAX(1, last_winner - first_loser)) + 4 * runners;
   pool->priority[TO_REFUTE][pool->size] =
       (float)(race + 9 * zeros) + 6 * (float)last_winner / (float)top;
   pool->priority[TO_FIND][pool->size] = (float)(race + 2 * zeros);
@@ -131,6 +134,21 @@ void pool_scaled(const struct pool *pool, size_t point, fmpz *coordinates) {
       fmpz_set(&coordinates[j], &pool->scaled[point * pool->inputs + j]);
     else
       fmpz_set_si(&coordinates[j], (slong)pool->columns[j * pool->stride + point]);
+}
+
+float pool_range(const struct pool *pool, size_t input) {
+  float range = pool->table ? 1 : (float)pool->reach;
+  for (size_t point = 0; pool->table && point < pool->size; point++)
+    range = MAX(range, pool->columns[input * pool->stride + point]);
+  return range;
+}
+
+GArray *pool_close_races(const struct pool *pool) {
+  GArray *points = g_array_new(false, false, sizeof(uint32_t));
+  const float least = pool->table ? 0 : (float)(RACE_STEP * (pool->reach - 1));
+  for (uint32_t point = 0; point < pool->size; point++)
+    if (pool->priority[TO_FIND][point] >= least) g_array_append_val(points, point);
+  return points;
 }
 
 int pool_label(const struct pool *pool, size_t point, output_set outputs) {

@@ -37,12 +37,19 @@ struct pool *pool_new(const struct question *question, const struct wta_budget *
 void pool_free(struct pool *pool);
 
 void pool_scaled(const struct pool *pool, size_t point, fmpz *coordinates);
+/* With `columns`: the greatest scaled value of an input, or 1 if it is constant. */
+float pool_range(const struct pool *pool, size_t input);
+/* The points that are won by the least margin; all of a table's. */
+GArray *pool_close_races(const struct pool *pool);
 /* What a gate that is all of `outputs` must give: 1 on, -1 off, 0 anything. */
 int pool_label(const struct pool *pool, size_t point, output_set outputs);
 
 /* The value of every gate at a point. */
 gate_set pool_evaluate(const struct pool *pool, const struct plan *plan, size_t point,
                        const fmpz_mat_t weights);
+
+/* What pool_find_error takes, in about the time of a pivot. */
+static inline uint64_t pool_scan_work(const struct pool *pool) { return 50 + pool->size / 32; }
 
 /* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not: with the
  * earliest gate wrong, then of the highest priority, then the nearest to being right for a

@@ -15,6 +15,11 @@ static inline size_t count_of(uint64_t set) { return (size_t)__builtin_popcountl
 /* The indices below `count`. */
 static inline uint64_t first(size_t count) { return count < 64 ? bit(count) - 1 : UINT64_MAX; }
 
+/* A random index below `count`. */
+static inline size_t pick(GRand *random, size_t count) {
+  return (size_t)((uint64_t)g_rand_int(random) * count >> 32);
+}
+
 struct question {
   const struct wta_problem *problem;
   size_t inputs, outputs;

@@ -1,8 +1,7 @@
 /* Decides one size, on several threads.
  *
- * A worker takes a cube and runs an engine on it. For a worker that is idle, it splits the cube,
- * queues one half and goes on into the other with all that it has learned. It also anneals now and
- * then, and does nothing else when the queue is empty. */
+ * A worker takes a cube and runs an engine on it. It may split the cube (cubes.h). It also lets
+ * the heuristics try now and then, and does nothing else when the queue is empty. */
 #pragma once
 
 #include "search/store.h"

@@ -82,6 +82,26 @@ static bool take_fit(struct schedule *schedule, const struct plan *plan, const f
   return adopted;
 }
 
+/* The smallest circuit that an earlier run has left in the checkpoint, outside the cases. */
+static bool take_stored_circuit(struct schedule *schedule, struct wta_error *error) {
+  const struct question *question = schedule->tree->question;
+  const struct wta_search_options *options = schedule->options;
+  const struct wta_search_result *result = schedule->context;
+  const size_t most = options->decide ? MIN(options->gates, MAX_GATES) : MAX_GATES;
+  bool stored = false, taken = true;
+  for (size_t gates = result->lower; options->checkpoint && !stored && gates <= most; gates++) {
+    struct plan plan;
+    if (!plan_first_complete(question, gates, &plan)) continue;
+    g_autofree char *name = store_name_circuit(schedule->store, &plan);
+    fmpz_mat_t weights;
+    fmpz_mat_init(weights, plan.size, question->inputs + 1 + plan.size);
+    stored = store_load_fit(schedule->store, name, weights);
+    if (stored) taken = take_fit(schedule, &plan, weights, error);
+    fmpz_mat_clear(weights);
+  }
+  return taken;
+}
+
 static bool sweep(struct wta_search_result *result, struct schedule *schedule,
                   struct wta_error *error) {
   const struct question *question = schedule->tree->question;
@@ -116,7 +136,7 @@ static bool search_cases(struct wta_search_result *result, const struct wta_sear
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   struct schedule schedule = {kept->tree,        kept->store,       options,     job,
                               .offer = take_fit, .context = result, .open = open};
-  bool done = !listed || sweep(result, &schedule, error);
+  bool done = !listed || (take_stored_circuit(&schedule, error) && sweep(result, &schedule, error));
   result->lemmas = schedule.progress.lemmas;
   result->cubes = schedule.progress.refuted_cubes;
   if (is_answered(result, options))

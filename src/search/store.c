@@ -164,6 +164,15 @@ void store_name(const struct store *store, struct cube *cube) {
   cube->name = digest(text);
 }
 
+char *store_name_circuit(const struct store *store, const struct plan *plan) {
+  if (!store->directory) return NULL;
+  g_autoptr(GString) text = g_string_new(store->statement);
+  for (size_t g = 0; g < plan->size; g++)
+    g_string_append_printf(text, ";%" G_GUINT64_FORMAT " %d", plan->gates[g].outputs,
+                           plan->gates[g].layer);
+  return digest(text);
+}
+
 static bool save_fact(const struct store *store, const char *name, const char *suffix,
                       const GString *text, struct wta_error *error) {
   if (!store->directory) return true;
@@ -191,14 +200,14 @@ bool store_save_split(const struct store *store, const struct cube *cube, struct
   return save_fact(store, cube->name, ".split", g_string_append_c(text, '\n'), error);
 }
 
-bool store_save_fit(const struct store *store, const struct cube *cube, const fmpz_mat_t weights,
+bool store_save_fit(const struct store *store, const char *name, const fmpz_mat_t weights,
                     struct wta_error *error) {
   if (!store->directory) return true;
   g_autoptr(GString) text = g_string_new(NULL);
   for (slong g = 0; g < weights->r; g++)
     for (slong j = 0; j < weights->c; j++)
       put_rational(text, &(fmpq){*fmpz_mat_entry(weights, g, j), 1});
-  return save_fact(store, cube->node->root->name, ".fits", g_string_append_c(text, '\n'), error);
+  return save_fact(store, name, ".fits", g_string_append_c(text, '\n'), error);
 }
 
 bool store_has_refutation(const struct store *store, const struct cube *cube) {
@@ -219,8 +228,8 @@ GArray *store_load_split(const struct store *store, const struct cube *cube, str
   return g_array_remove_range(numbers, 0, 4);
 }
 
-bool store_load_fit(const struct store *store, const struct cube *cube, fmpz_mat_t weights) {
-  g_auto(GStrv) words = load_words(store, cube->name, ".fits");
+bool store_load_fit(const struct store *store, const char *name, fmpz_mat_t weights) {
+  g_auto(GStrv) words = load_words(store, name, ".fits");
   bool read = words && g_strv_length(words) == weights->r * weights->c;
   for (slong i = 0; read && i < weights->r * weights->c; i++)
     read = fmpz_set_str(fmpz_mat_entry(weights, i / weights->c, i % weights->c), words[i], 10) == 0;

@@ -18,12 +18,14 @@ void store_close(struct store *store);
 
 /* Names the cube, in a checkpoint; its parent must have been named. */
 void store_name(const struct store *store, struct cube *cube);
+/* A name for weights that fit a complete plan outside the tree of cases. NULL in no checkpoint. */
+char *store_name_circuit(const struct store *store, const struct plan *plan);
 
 bool store_save_refutation(struct store *store, struct cube *cube, GString *text,
                            struct wta_error *error);
 bool store_save_split(const struct store *store, const struct cube *cube, struct atom atom,
                       const GArray *points, struct wta_error *error);
-bool store_save_fit(const struct store *store, const struct cube *cube, const fmpz_mat_t weights,
+bool store_save_fit(const struct store *store, const char *name, const fmpz_mat_t weights,
                     struct wta_error *error);
 
 /* Outside the job, a cube that was never split counts as refuted if the file exists, unread: else
@@ -32,7 +34,7 @@ bool store_has_refutation(const struct store *store, const struct cube *cube);
 /* The points of the halves, or NULL. */
 GArray *store_load_split(const struct store *store, const struct cube *cube, struct atom *atom);
 /* `weights` must have the plan's size. */
-bool store_load_fit(const struct store *store, const struct cube *cube, fmpz_mat_t weights);
+bool store_load_fit(const struct store *store, const char *name, fmpz_mat_t weights);
 bool store_copy_refutation(const struct store *store, const struct cube *cube, FILE *stream,
                            struct wta_error *error);
 

@@ -127,7 +127,7 @@ FLAWS = {
     f"{ONE_GATE}; f 1 0 1 1 0 0": "0 is neither",
     f"{ONE_GATE}; f 1 0 2 {ALL_FOUR}": "2 is not a gate",
     f"{ONE_GATE}; order 1 1 2; f 1 0 1 1 -1 0": "not an inequality that holds",
-    f"{ONE_GATE}; order 1 1 2; f 1 1 0 1 1 -1 0": "not an inequality that holds",
+    f"{ONE_GATE}; order 1 1 2; f 1 1 0 1 1 -1 0": "the weight on input 1 does not cancel",
     f"{TWO_GATES}; symmetry order 1 1 2; f 1 0 2 1 -1 0": "not an inequality that holds",
     f"{TWO_GATES}; {SQUARE}; f 1 0 1 {ALL_FOUR}": "value at point 1 is not known",
     f"{TWO_GATES}; {SQUARE}; f 1 0 2 {ALL_FOUR}": "gate 1 does not cancel",
@@ -153,7 +153,7 @@ FLAWS = {
     # What a lemma, a cube or a case establishes is gone after it.
     f"{OPPOSITES}; f 1 1 2 -3 0 1 1 1 1 1 2 1 2 3 1 0 1 1 2 1 2 2 0; f 2 1 2 0 1 1 1 2 1 2 2 0": "not shown to be 0",
     f"{ONE_GATE}; split order 1 1 2; f 1 0 1 {ALL_FOUR}; r 1 0 1": "1 is not the slot of a clause",
-    f"{ONE_GATE}; split order 1 1 2; f 1 0 1 {ALL_FOUR}; f 1 0 1 1 -1 0": "not an inequality that holds",
+    f"{ONE_GATE}; split order 1 1 2; f 1 0 1 {ALL_FOUR}; f 1 0 1 1 -1 0": "input 1 does not cancel",
     f"{ONE_GATE}; split order 1 1 2; point 0 0; f 1 0 1 {ALL_FOUR}; value 1 5": "5 is not a point",
     f"{ONE_GATE}; split order 1 1 2; value 1 1; f 1 0 1 {ALL_FOUR}; r 1 2 0": "2 is not a literal",
     f"{ONE_GATE}; split order 1 1 2; f 1 0 1 {ALL_FOUR}; end": "'end' comes before this case is refuted",
@@ -168,6 +168,16 @@ FLAWS = {
 def test_a_flaw_is_rejected_with_its_line_and_reason(proof):
     verdict = check(proof, code=1)
     assert verdict.startswith(f"rejected: -:{proof.count('; ') + 2}: ") and FLAWS[proof] in verdict
+
+
+@pytest.mark.parametrize(("holds", "code"), [(True, 1), (False, 0)])
+def test_an_order_counts_the_way_that_its_cube_assumes(holds, code):
+    """On at (1, 0) and off at (0, 1) contradicts w1 <= w2, and only that."""
+    by_order, by_line = "f 1 0 1 1 3 1 2 1 -1 0", "f 1 0 1 1 1 2 3 1 4 0"
+    halves = f"{by_order}; {by_line}" if holds else f"{by_line}; {by_order}"
+    table = "table 2 1 4; row 0 0 0; row 0 1 0; row 1 0 1; row 2 0 0; needs 2; case output 1"
+    points = "point 0 0; point 0 1; point 1 0; point 2 0"
+    check(f"{table}; {points}; split order 1 1 2; {halves}; end; qed", code=code)
 
 
 def test_a_proof_cut_off_anywhere_is_rejected():

@@ -1,5 +1,6 @@
 """Runs that outlive a process: resuming, independent jobs, and merging them into one proof."""
 
+import hashlib
 import random
 import shutil
 import signal
@@ -89,6 +90,29 @@ def test_rounds_of_jobs_settle_the_cases_that_earlier_rounds_open(problem, code)
         rounds += 1
     assert 1 < rounds < 20
     assert merge(problem, 10, code) == 0
+
+
+def test_one_job_refutes_the_rankings_that_are_copies_of_its_own():
+    """Only long searches get to a third output, so the first two are said to fit. That can only cost work."""
+    problem = "--n 5 --inputs grid:7 --ties ignore --gates 7"
+    for gates in (3, 4):
+        search(problem, "--split", 1, code=3)
+        weights = " 0" * gates * (5 + 1 + gates) + "\n"
+        refutation_of(1).with_suffix(".fits").write_text(f"{weights}{hashlib.md5(weights.encode()).hexdigest()}\n")
+    assert search(problem, "--split", 2, code=3)["open_jobs"] == 12
+    search(problem, "--job", 1, code=0)
+    assert sum(refutation_of(job + 1).exists() for job in range(12)) == 3
+    solved = 1 + sum(search(problem, "--job", job + 1, code=0)["lemmas"] > 0 for job in range(12))
+    assert solved == 4
+    assert merge(problem, 8) == 0
+
+
+def test_a_circuit_found_outside_the_cases_outlives_the_run():
+    """The solver is still on the first output when a heuristic has all of them."""
+    problem = "--n 5 --inputs grid:7 --gates 9"
+    found = search(problem, code=0)
+    assert found["lemmas"] > 0
+    assert search(problem, code=0) == found | {"lemmas": 0, "cubes": 0}
 
 
 DAMAGE = {
