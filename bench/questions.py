@@ -1,12 +1,17 @@
-"""The questions on which the search is timed: winner-take-all, and tables made from a seed."""
+"""The questions on which the search is timed: winner-take-all, tables made from a seed, and public PLA files."""
 
 import itertools
+import os
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-Rows = Iterable[tuple[Sequence[int], Sequence[int]]]
+from measure import ROOT, WTA, run_once
+
+SAMPLES = Path(os.environ.get("WTA_SAMPLES", ROOT.parent / "shared" / "formats"))
+
+Rows = Iterable[tuple[Sequence[object], Sequence[object]]]
 
 
 @dataclass(frozen=True)
@@ -66,3 +71,15 @@ def random_points(n: int, count: int, seed: int, gates: int) -> Question:
         return [(x, [chance.randrange(2)]) for x in points]
 
     return Question(f"{count} random points in {n} dimensions, seed {seed}", gates, rows=rows)
+
+
+def public_pla(name: str, gates: int) -> Question:
+    """Like every table here it is written out as CSV, the only format that the baseline reads."""
+
+    def rows() -> Rows:
+        path = SAMPLES / "pla" / f"{name}.pla"
+        n = next(int(line.split()[1]) for line in path.read_text().splitlines() if line.startswith(".i "))
+        cells = (line.split(",") for line in run_once(WTA, "convert", path, "--to", "csv").output.splitlines()[1:])
+        return [(row[:n], row[n:]) for row in cells]
+
+    return Question(f"{name}.pla", gates, rows=rows)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from measure import CHECK, PEERS, ROOT, WTA, Run, header, measure, row, run_once
-from questions import Question, grid, limit, modulo, parity, random_function, random_points
+from questions import SAMPLES, Question, grid, limit, modulo, parity, public_pla, random_function, random_points
 
 SHORT = [grid(5, 5, 6), grid(6, 4, 7), grid(7, 4, 8)]
 BASELINE = [
@@ -23,11 +23,16 @@ BASELINE = [
     *(parity(8, 3), parity(9, 3), modulo(9, 3, 3), random_function(5, 2, 1, 4), random_points(3, 50, 1, 3)),
     *(random_points(3, 50, 2, 3), random_points(3, 50, 3, 3), random_points(3, 50, 4, 3), random_function(5, 2, 2, 4)),
 ]
+PLA = [
+    *(public_pla("xor5", 3), public_pla("rd53", 3), public_pla("rd73", 3), public_pla("rd84", 4)),
+    *(public_pla("newill", 2), public_pla("newill", 3), public_pla("con1", 3)),
+    *(public_pla("newcwp", 6), public_pla("newcwp", 7), public_pla("dc1", 7), public_pla("squar5", 9)),
+]
 REDUCED = [grid(5, 5, 7), grid(5, 6, 7), grid(4, 7, 6), grid(6, 5, 8)]
 TRIAL = [grid(4, 8, 6), grid(5, 6, 7), grid(6, 5, 8), grid(4, 12, 6), grid(8, 4, 10), grid(5, 5, 8), parity(8, 4)]
 LONG = [limit(5, "reals", 14), random_function(7, 1, 1, 3)]
 SEEDS = range(3)
-PARTS = ["short", "baseline", "reduced", "trial", "long"]
+PARTS = ["short", "baseline", "pla", "reduced", "trial", "long"]
 
 Peer = Callable[[Question, list[object]], Run]
 
@@ -111,6 +116,10 @@ def main() -> None:
             race("z3_search.py", SHORT, z3("z3_search.py", options.timeout), 0, directory)
         if "baseline" in parts:
             race("z3_search.py", BASELINE, z3("z3_search.py", options.timeout), 5, directory)
+        if "pla" in parts and not SAMPLES.exists():
+            print("\nThe public PLA files are skipped; set WTA_SAMPLES.")
+        elif "pla" in parts:
+            race("z3_search.py", PLA, z3("z3_search.py", options.timeout), 5, directory)
         if "reduced" in parts:
             race("z3_reduced.py", REDUCED, z3("z3_reduced.py", options.timeout), 1, directory)
         if "trial" in parts and options.trial:
