@@ -4,6 +4,8 @@
 
 /* A closer race has this much more priority, which nothing else makes up for. */
 enum { RACE_STEP = 256 };
+/* From here on a grid holds a smaller one. */
+enum { MANY_POINTS = 100000, MANY_VALUES = 8 };
 
 static void allocate(struct pool *pool, size_t most, bool floats) {
   pool->stride = (most / POOL_CHUNK + 1) * POOL_CHUNK;
@@ -104,6 +106,25 @@ static bool list_table(struct pool *pool, const struct wta_budget *budget) {
   return true;
 }
 
+/* Both grids list their points in the same order. */
+static bool list_smaller(struct pool *pool, const struct question *question,
+                         const struct wta_budget *budget) {
+  struct wta_problem problem = *question->problem;
+  if (pool->size < MANY_POINTS || problem.inputs.values < MANY_VALUES) return true;
+  problem.inputs.values -= problem.inputs.values / 2;
+  struct question smaller = *question;
+  smaller.problem = &problem;
+  pool->smaller = pool_new(&smaller, budget);
+  if (!pool->smaller) return false;
+  pool->numbers_of_smaller = g_new(uint32_t, pool->smaller->size);
+  for (uint32_t point = 0, count = 0; count < pool->smaller->size; point++) {
+    size_t j = 0;
+    while (j < pool->inputs && pool->columns[j * pool->stride + point] <= pool->smaller->reach) j++;
+    if (j == pool->inputs) pool->numbers_of_smaller[count++] = point;
+  }
+  return true;
+}
+
 struct pool *pool_new(const struct question *question, const struct wta_budget *budget) {
   struct pool *pool = g_new0(struct pool, 1);
   pool->inputs = question->inputs;
@@ -112,7 +133,9 @@ struct pool *pool_new(const struct question *question, const struct wta_budget *
   pool->shift = _fmpq_vec_init(pool->inputs + 1);
   pool->scale = _fmpq_vec_init(pool->inputs + 1);
   for (size_t j = 0; j < pool->inputs; j++) fmpq_one(&pool->scale[j]);
-  if (pool->table ? list_table(pool, budget) : list_grid(pool, question, budget)) return pool;
+  if (pool->table ? list_table(pool, budget)
+                  : list_grid(pool, question, budget) && list_smaller(pool, question, budget))
+    return pool;
   pool_free(pool);
   return NULL;
 }
@@ -122,6 +145,8 @@ void pool_free(struct pool *pool) {
   _fmpq_vec_clear(pool->shift, pool->inputs + 1);
   _fmpq_vec_clear(pool->scale, pool->inputs + 1);
   if (pool->scaled) _fmpz_vec_clear(pool->scaled, pool->size * pool->inputs + 1);
+  pool_free(pool->smaller);
+  g_free(pool->numbers_of_smaller);
   g_free(pool->columns);
   g_free(pool->labels);
   g_free(pool->priority[TO_REFUTE]);

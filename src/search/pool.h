@@ -28,6 +28,11 @@ struct pool {
   double reach;       /* the largest of those */
   int8_t *labels;     /* by output: 1 on, -1 off, 0 free */
   float *priority[2]; /* by purpose: how telling a point is likely to be */
+
+  /* A large grid holds one of half the width, and the numbers that it gives to that one's points.
+   */
+  struct pool *smaller;
+  uint32_t *numbers_of_smaller;
 };
 
 enum { POOL_CHUNK = 256 };
@@ -53,6 +58,9 @@ static inline uint64_t pool_scan_work(const struct pool *pool) { return 50 + poo
 
 /* Exact. False if the weights fit everywhere; otherwise `point` is one where they do not: with the
  * earliest gate wrong, then of the highest priority, then the nearest to being right for a
- * refutation and the farthest for a find. `noise` breaks what ties remain. */
+ * refutation and the farthest for a find. `noise` breaks what ties remain.
+ *
+ * Before all that comes a point of a smaller grid. Most cases are refuted there, far more cheaply;
+ * and if not, all that was learned there still holds. */
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
                      enum purpose purpose, uint32_t noise, uint32_t *point);

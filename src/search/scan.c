@@ -102,6 +102,10 @@ VECTORIZED static void scan_chunk(struct scan *scan, size_t start) {
 
 bool pool_find_error(const struct pool *pool, const struct plan *plan, const fmpz_mat_t weights,
                      enum purpose purpose, uint32_t noise, uint32_t *point) {
+  if (pool->smaller && pool_find_error(pool->smaller, plan, weights, purpose, noise, point)) {
+    *point = pool->numbers_of_smaller[*point];
+    return true;
+  }
   /* Doubles serve only where every partial sum is an integer that they hold exactly. */
   const slong bits = FLINT_ABS(fmpz_mat_max_bits(weights));
   if (!pool->columns || bits > 52 ||

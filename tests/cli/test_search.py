@@ -46,6 +46,17 @@ def test_the_minimum_for_a_random_table_is_z3s(seed):
     assert_z3_agrees(random_table(seed))
 
 
+@pytest.mark.parametrize(("problem", "size"), [("--n 3 --inputs grid:61", 4), ("--n 3 --k 2 --inputs grid:100", 4)])
+def test_a_grid_that_holds_smaller_ones_needs_what_the_box_does(problem, size):
+    assert minimum(*problem.split()) == size
+
+
+def test_a_fit_on_the_smaller_grid_is_no_fit():
+    """Eight gates serve grid:4, on which this search begins."""
+    wta("search", "--n", 6, "--inputs", "grid:8", "--gates", 8, "--proof", "proof", code=1)
+    assert "at least 9 gates" in wta_check("proof").stdout
+
+
 @pytest.mark.parametrize("ties", TIES)
 @pytest.mark.parametrize(("n", "values", "k"), [(2, 3, 1), (3, 3, 1), (3, 3, 2), (4, 2, 2), (4, 2, 3)])
 def test_the_minimum_on_a_grid_is_z3s_for_every_shape(n, values, k, ties):
