@@ -6,11 +6,17 @@
 
 #include <math.h>
 
+/* The later gates read the first ones, so those are worth deciding somewhat sooner. */
+static float importance(struct atom atom) {
+  if (atom.kind != ATOM_VALUE || atom.gate > 1) return 1;
+  return atom.gate ? 1.3F : 1.7F;
+}
+
 void branching_bump(void *context, const int *clause) {
   struct engine *engine = context;
   for (; *clause; clause++) {
     float *score = &engine->scores[abs(*clause)];
-    *score += copysignf(engine->bump, *score);
+    *score += copysignf(engine->bump * importance(engine->variables[abs(*clause)].atom), *score);
   }
   engine->bump *= 1.02F;
   if (engine->bump < 0x1p60F) return;

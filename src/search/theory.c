@@ -74,8 +74,8 @@ static float row_appeal(const struct engine *engine, const struct sample *sample
   int32_t latest = 0;
   for (gate_set rest = needed | bit(g); rest; rest &= rest - 1)
     latest = MAX(latest, engine->variables[sample->variables[lowest(rest)]].position);
-  const float age = (float)(latest + 5) * (float)(latest + 5);
-  return 1e6F / (age * age * (float)bit(MIN(4 * count_of(needed), 40)));
+  const float lateness = (float)(MIN(latest, 10000) + 5), cubed = lateness * lateness * lateness;
+  return 1e10F / (cubed * cubed * (float)bit(MIN(4 * count_of(needed), 40)));
 }
 
 /* An unassigned gate whose weight has a known sign is taken to have the value that helps the row.
@@ -158,7 +158,7 @@ static const int *find_lemma(void *context, bool complete) {
     lemma_from_reasons(engine, g);
     if (engine->recorder) recorder_add_lemma(engine->recorder, g, engine->reasons);
     reasons_clear(engine->reasons);
-    branching_bump(engine, engine->clause);
+
     engine->lemmas++;
     return engine->clause;
   }

@@ -26,6 +26,8 @@ struct sat final : CaDiCaL::ExternalPropagator, CaDiCaL::Terminator, CaDiCaL::Le
     if (options.theory_decides) {
       solver.set("bump", 0);
       solver.set("stabilizeonly", 1);
+      solver.set("reluctantint", 32);
+      solver.set("reduceint", 15); // few variables make for long watch lists
     }
     if (options.trace) {
       solver.set("lidrup", 1);
