@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from measure import WTA, measure
+from measure import WTA, header, measure, row
 
 SINE = "(1 + sin(2 pi z))/2"
 BUMP = "exp(-8((x - 1/2)^2 + (y - 1/2)^2))"
@@ -32,20 +32,19 @@ OTHERS = [
 ]
 
 
-def row(function: str, eps: str, plain: object, timeout: float) -> str:
+def report(function: str, eps: str, plain: object, timeout: float) -> None:
     run = measure(WTA, "approx", "--function", function, "--eps", eps, "--timeout", timeout, "--json")
     result = json.loads(run.output)
-    cells = [f"`{function}`", eps, plain, result["sums"] or "", result["error"] or "undecided", f"{run.seconds:.2f}"]
-    return "| " + " | ".join(map(str, cells)) + " |"
+    row(f"`{function}`", eps, plain, result["sums"] or "", result["error"] or "undecided", f"{run.seconds:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--timeout", type=float, default=40, help="seconds for each case")
     timeout = parser.parse_args().timeout
-    print("| function on the unit cube | ε | plain fit | sums | proved error | seconds |\n|---|--:|--:|--:|--:|--:|")
+    header("function on the unit cube", "ε", "plain fit", "sums", "proved error", "seconds")
     for function, eps, plain in [*TUNED, *((*case, "") for case in OTHERS)]:
-        print(row(function, eps, plain, timeout), flush=True)
+        report(function, eps, plain, timeout)
 
 
 if __name__ == "__main__":

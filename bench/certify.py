@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measure import WTA, Run, measure
+from measure import WTA, Run, header, measure, row
 
 
 def jobs(n: int, circuit: Path) -> dict[str, list[object]]:
@@ -39,17 +39,15 @@ def main() -> None:
         parser.error("growth needs at least two sizes")
     file_sizes, runs = zip(*map(run_all, sizes), strict=True)
 
-    def row(name: str, values: list[float], unit: str, memory: str) -> None:
+    def report(name: str, values: list[float], unit: str, memory: str) -> None:
         growth = math.log(values[-1] / values[0])
         in_n, in_file = growth / math.log(sizes[-1] / sizes[0]), growth / math.log(file_sizes[-1] / file_sizes[0])
-        cells = " | ".join(f"{value:.3g} {unit}" for value in values)
-        print(f"| {name} | {cells} | n^{in_n:.2f} | file^{in_file:.2f} | {memory} |")
+        row(name, *(f"{value:.3g} {unit}" for value in values), f"n^{in_n:.2f}", f"file^{in_file:.2f}", memory)
 
-    print(f"| | {' | '.join(f'n = {n}' for n in sizes)} | grows as | or as | memory at n = {sizes[-1]} |")
-    print("|---" * (len(sizes) + 4) + "|")
-    row("the file", [size / 1e6 for size in file_sizes], "MB", "")
+    header("", *(f"n = {n}" for n in sizes), "grows as", "or as", f"memory at n = {sizes[-1]}")
+    report("the file", [size / 1e6 for size in file_sizes], "MB", "")
     for name, largest in runs[-1].items():
-        row(name, [by_name[name].seconds for by_name in runs], "s", f"{largest.megabytes:.0f} MB")
+        report(name, [by_name[name].seconds for by_name in runs], "s", f"{largest.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

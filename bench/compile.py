@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measure import WTA, Run, measure
+from measure import WTA, Run, header, measure, row
 
 INPUTS = [f"x{i}" for i in range(1, 17)]
 POINT = ",".join(str(i % 3) for i in range(len(INPUTS)))
@@ -53,8 +53,8 @@ def checked(*arguments: object) -> Run:
 def print_row(job: str, runs: list[tuple[int, Run]]) -> None:
     (small, first), (large, second) = runs
     growth = (second.seconds / large) / (first.seconds / small)
-    cells = f"{small:,} | {first.seconds:.3f} | {large:,} | {second.seconds:.3f} | {second.megabytes:.0f}"
-    print(f"| {job} | {cells} | {growth:.2f} |", flush=True)
+    cells = f"{small:,}", f"{first.seconds:.3f}", f"{large:,}", f"{second.seconds:.3f}", f"{second.megabytes:.0f}"
+    row(job, *cells, f"{growth:.2f}")
 
 
 def main() -> None:
@@ -66,8 +66,7 @@ def main() -> None:
         "two layers, output weights to ±9": lambda sums: two_layers(sums, 9),
         "many layers of 16 gates": deep,
     }
-    print("| job | sums or gates | seconds | sums or gates | seconds | MB | growth of the time for each |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
+    header("job", *["sums or gates", "seconds"] * 2, "MB", "growth of the time for each")
     with tempfile.TemporaryDirectory() as directory:
         source, result = Path(directory, "source.tc"), Path(directory, "result.tc")
         for name, shape in shapes.items():
