@@ -25,6 +25,8 @@ static inline size_t atom_points(struct atom atom) {
   return atom.kind == ATOM_VALUE ? 1 : atom.kind == ATOM_AGREE ? 2 : 0;
 }
 
+/* The one gate that all the orders and mirrors of a plan's cubes are about. */
+uint32_t plan_sorted_gate(const struct question *question, const struct plan *plan);
 /* The literals that may be assumed for a plan without loss: the polarity of each hidden gate, and
  * an order among the weights of inputs that its outputs treat alike. */
 GArray *plan_symmetries(const struct question *question, const struct plan *plan,

@@ -172,7 +172,7 @@ double blur_loss(struct blur *b, const double *weights, double *gradient) {
   const size_t n = b->pool->inputs, gates = b->plan->size, all = bit(b->hidden);
   float rough[MOST_BLURRED_WEIGHTS];
   size_t plain[MOST_BLURRED_WEIGHTS];
-  g_autofree float *shifts = g_new0(float, gates *all);
+  g_autofree float *shifts = g_new0(float, gates << b->hidden);
   floats *scratch = memset(b->scratch, 0, (b->size + gates * all) * sizeof(floats));
   struct pass p = {b,
                    all,

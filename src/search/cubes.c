@@ -58,9 +58,15 @@ static void queue(struct run *run, struct cube *cube) {
   run_admit(run, cube);
 }
 
+/* A job that is stopped leaves smaller ones, or the next round would get no further. */
+static bool makes_jobs(const struct run *run) {
+  const struct wta_search_options *options = run->schedule->options;
+  return options->split || (options->job && wta_budget_spent(options->budget));
+}
+
 static bool wants_more_cubes(struct run *run) {
   LOCK_UNTIL_RETURN(run);
-  return run->schedule->options->split || run_has_idle_worker(run);
+  return makes_jobs(run) || run_has_idle_worker(run);
 }
 
 static void queue_rankings(struct run *run, struct cube *cube) {
@@ -94,7 +100,7 @@ static struct cube *split_on_activity(struct run *run, struct cube *cube, struct
   size_t siblings = 1;
   for (const struct cube *above = cube; above->parent; above = above->parent)
     siblings = MIN(2 * siblings, WTA_MAX_JOBS);
-  const bool for_jobs = run->schedule->options->split;
+  const bool for_jobs = makes_jobs(run);
   struct literal literal;
   if (age < RIPE || (!for_jobs && (age >= OVERRIPE || siblings >= run->workers)) ||
       !wants_more_cubes(run) || !engine_pick_split(engine, &literal))
@@ -110,7 +116,7 @@ static struct cube *split_on_activity(struct run *run, struct cube *cube, struct
 }
 
 /* A ranking that may serve others must rest on no order but those of neighbours, as only these are
- * sure to be among their literals. With two outputs, the first alone is known to fit. */
+ * sure to be among their literals. */
 struct engine *cube_engine(const struct run *run, const struct cube *cube,
                            const struct plan *plan) {
   const struct schedule *schedule = run->schedule;
@@ -121,6 +127,7 @@ struct engine *cube_engine(const struct run *run, const struct cube *cube,
       if (ranking_implies(&ranking, g_array_index(literals, struct literal, i)))
         g_array_remove_index(literals, i);
   }
+  /* With two outputs nothing is gained by sparing one, as the first alone is known to fit. */
   const struct engine_options options = {
       cube->node->budget, schedule->options->seed, schedule->store,
       .spare_last = is_ranking(cube) && count_of(plan->placed) > 2};

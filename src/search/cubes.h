@@ -11,6 +11,6 @@ struct engine *cube_engine(const struct run *run, const struct cube *cube, const
 struct cube *cube_maybe_split(struct run *run, struct cube *cube, struct engine *engine,
                               uint64_t age);
 
-/* Also for the copies of the cube that no one works on. */
+/* Saves and records the refutation: for this cube, and for its copies that no one works on. */
 void cube_report_refutation(struct run *run, struct cube *cube, struct engine *engine,
                             const struct plan *plan);

@@ -156,7 +156,6 @@ void engine_assume(struct engine *engine, struct literal literal) {
   const int variable = engine_variable(engine, literal.atom);
   g_assert(variable);
   const int unit = literal.holds ? variable : -variable;
-
   engine->variables[variable].assumed = true;
   if (engine->recorder) recorder_add_assumption(engine->recorder);
   sat_add_clause(engine->sat, &unit, 1);
@@ -177,7 +176,6 @@ struct engine *engine_new(const struct question *question, const struct plan *pl
       .variables = g_new0(struct variable, 1),
       .row_samples = g_array_new(false, false, sizeof(uint32_t)),
       .twins = g_array_new(false, false, sizeof(struct twin_samples)),
-
       .bump = 1,
       .reasons = g_array_new(false, false, sizeof(struct reason)),
       .clause = g_new(int, 1),

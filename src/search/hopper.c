@@ -113,7 +113,6 @@ void hopper_free(struct hopper *h) {
   fmpz_mat_clear(h->weights);
   descent_clear(&h->descent);
   blur_free(h->blur);
-
   g_rand_free(h->random);
   g_free(h);
 }

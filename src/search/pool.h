@@ -20,7 +20,7 @@ struct pool {
   size_t size, inputs, outputs;
   fmpq *shift, *scale; /* scaled = (coordinate - shift) * scale */
 
-  /* Private to pool.c and scan.c. The arrays by column are padded to `stride` entries. */
+  /* The arrays by column are padded to `stride` entries. */
   size_t stride;
   const struct wta_table *table;
   fmpz *scaled;       /* for a table, by point */

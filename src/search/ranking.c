@@ -10,7 +10,7 @@ static void put_above(struct ranking *ranking, uint32_t high, uint32_t low) {
 
 struct ranking ranking_of(const struct question *question, const struct plan *plan,
                           const GArray *literals) {
-  struct ranking ranking = {(uint32_t)count_of(plan_hidden(plan)), (uint32_t)question->inputs, {0}};
+  struct ranking ranking = {plan_sorted_gate(question, plan), (uint32_t)question->inputs, {0}};
   for (size_t i = 0; i < literals->len; i++) {
     const struct literal known = g_array_index(literals, struct literal, i);
     if (known.atom.kind != ATOM_ORDER) continue;

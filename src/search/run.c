@@ -89,7 +89,7 @@ static void start(struct run *run, struct case_node *node) {
   run_name_cube(schedule, node->root);
   fmpz_mat_t weights;
   fmpz_mat_init(weights, plan.size, question->inputs + 1 + plan.size);
-  if (node->root->name && store_load_fit(schedule->store, node->root->name, weights))
+  if (node->root->name && store_load_fit(schedule->store, node, weights))
     node_fits(run, node, weights);
   else
     run_admit(run, node->root);
@@ -114,7 +114,7 @@ bool run_has_idle_worker(const struct run *run) {
 void run_report_fit(struct run *run, struct case_node *node, const fmpz_mat_t weights) {
   struct wta_error error;
   const struct store *store = run->schedule->store;
-  const bool saved = !store || store_save_fit(store, node->root->name, weights, &error);
+  const bool saved = !store || store_save_fit(store, node, weights, &error);
   LOCK_UNTIL_RETURN(run);
   if (saved)
     node_fits(run, node, weights);

@@ -33,22 +33,22 @@ static void anneal_circuit(struct worker *worker, bool above, uint64_t effort) {
   struct run *run = worker->run;
   struct schedule *schedule = run->schedule;
   g_mutex_lock(&run->lock);
-  const size_t most = above ? schedule->progress.upper - 1 : run->gates;
+  const size_t upper = schedule->progress.upper;
+  const size_t most = !above ? run->gates : upper ? upper - 1 : MAX_GATES;
   g_mutex_unlock(&run->lock);
   struct plan plan;
   const fmpz_mat_struct *weights =
       finder_try_sizes(worker->finder, run->gates + above, most, above, effort, run->budget, &plan);
   if (!weights) return;
   struct wta_error error;
-  g_autofree char *name = schedule->store ? store_name_circuit(schedule->store, &plan) : NULL;
-  const bool saved = !name || store_save_fit(schedule->store, name, weights, &error);
   LOCK_UNTIL_RETURN(run);
-  if (!saved || !schedule->offer(schedule, &plan, weights, &error)) run_fail(run, &error);
+  if (!schedule->offer(schedule, &plan, weights, &error)) run_fail(run, &error);
   if (schedule->progress.upper && schedule->progress.upper <= run->gates) run_stop(run);
 }
 
 /* An idle worker does the annealing. Without one, it gets about a sixth of the time on a new case,
- * half once the case is hard, and a twentieth when it has long failed. */
+ * half once the case is hard, and a tenth when it has long failed. In a sweep, the sizes above get
+ * half as much again. */
 static void anneal(struct worker *worker, struct case_node *node, bool idle) {
   struct run *run = worker->run;
   g_mutex_lock(&run->lock);

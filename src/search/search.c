@@ -74,32 +74,29 @@ static bool take_fit(struct schedule *schedule, const struct plan *plan, const f
   if (question->pool) shrink_weights(question, plan, small, budget);
   /* The weights are known to fit, so the last check may overrun the budget a little. */
   struct wta_budget *grace = wta_budget_spent(budget) ? wta_budget_new(0.5) : NULL;
+  const size_t before = upper_bound(result);
   const bool adopted = adopt(result, question->problem, realize(question, plan, small),
                              grace ? grace : budget, error);
   wta_budget_free(grace);
   fmpz_mat_clear(small);
-  schedule->progress.upper = upper_bound(result);
-  return adopted;
+  const size_t upper = schedule->progress.upper = upper_bound(result);
+  if (!adopted || upper == before || !schedule->options->checkpoint) return adopted;
+  return store_save_circuit(schedule->store, upper, plan, weights, error);
 }
 
-/* The smallest circuit that an earlier run has left in the checkpoint, outside the cases. */
+/* The smallest circuit that an earlier run has left in the checkpoint. */
 static bool take_stored_circuit(struct schedule *schedule, struct wta_error *error) {
-  const struct question *question = schedule->tree->question;
   const struct wta_search_options *options = schedule->options;
-  const struct wta_search_result *result = schedule->context;
   const size_t most = options->decide ? MIN(options->gates, MAX_GATES) : MAX_GATES;
-  bool stored = false, taken = true;
-  for (size_t gates = result->lower; options->checkpoint && !stored && gates <= most; gates++) {
+  for (size_t gates = 1; options->checkpoint && gates <= most; gates++) {
     struct plan plan;
-    if (!plan_first_complete(question, gates, &plan)) continue;
-    g_autofree char *name = store_name_circuit(schedule->store, &plan);
     fmpz_mat_t weights;
-    fmpz_mat_init(weights, plan.size, question->inputs + 1 + plan.size);
-    stored = store_load_fit(schedule->store, name, weights);
-    if (stored) taken = take_fit(schedule, &plan, weights, error);
+    if (!store_load_circuit(schedule->store, gates, &plan, weights)) continue;
+    const bool taken = take_fit(schedule, &plan, weights, error);
     fmpz_mat_clear(weights);
+    return taken;
   }
-  return taken;
+  return true;
 }
 
 static bool sweep(struct wta_search_result *result, struct schedule *schedule,

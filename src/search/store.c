@@ -58,9 +58,9 @@ static bool save(const char *path, const GString *text, bool sealed, struct wta_
 }
 
 static void remove_drafts(const struct store *store) {
-  g_autoptr(GRegex) draft =
-      g_regex_new("^([0-9a-f]{32}\\.(refuted|split|fits)|jobs|jobs\\.names|problem)\\.part-\\w{6}$",
-                  G_REGEX_RAW, 0, NULL);
+  g_autoptr(GRegex) draft = g_regex_new(
+      "^([0-9a-f]{32}\\.(refuted|split|fits|circuit)|jobs|jobs\\.names|problem)\\.part-\\w{6}$",
+      G_REGEX_RAW, 0, NULL);
   g_autoptr(GDir) directory = g_dir_open(store->directory, 0, NULL);
   for (const char *name = NULL; directory && (name = g_dir_read_name(directory));) {
     if (!g_regex_match(draft, name, 0, NULL)) continue;
@@ -164,15 +164,6 @@ void store_name(const struct store *store, struct cube *cube) {
   cube->name = digest(text);
 }
 
-char *store_name_circuit(const struct store *store, const struct plan *plan) {
-  if (!store->directory) return NULL;
-  g_autoptr(GString) text = g_string_new(store->statement);
-  for (size_t g = 0; g < plan->size; g++)
-    g_string_append_printf(text, ";%" G_GUINT64_FORMAT " %d", plan->gates[g].outputs,
-                           plan->gates[g].layer);
-  return digest(text);
-}
-
 static bool save_fact(const struct store *store, const char *name, const char *suffix,
                       const GString *text, struct wta_error *error) {
   if (!store->directory) return true;
@@ -200,14 +191,36 @@ bool store_save_split(const struct store *store, const struct cube *cube, struct
   return save_fact(store, cube->name, ".split", g_string_append_c(text, '\n'), error);
 }
 
-bool store_save_fit(const struct store *store, const char *name, const fmpz_mat_t weights,
-                    struct wta_error *error) {
-  if (!store->directory) return true;
-  g_autoptr(GString) text = g_string_new(NULL);
+static void put_weights(GString *text, const fmpz_mat_t weights) {
   for (slong g = 0; g < weights->r; g++)
     for (slong j = 0; j < weights->c; j++)
       put_rational(text, &(fmpq){*fmpz_mat_entry(weights, g, j), 1});
-  return save_fact(store, name, ".fits", g_string_append_c(text, '\n'), error);
+  g_string_append_c(text, '\n');
+}
+
+bool store_save_fit(const struct store *store, const struct case_node *node,
+                    const fmpz_mat_t weights, struct wta_error *error) {
+  g_autoptr(GString) text = g_string_new(NULL);
+  put_weights(text, weights);
+  return save_fact(store, node->root->name, ".fits", text, error);
+}
+
+static char *name_of_circuit(const struct store *store, size_t gates) {
+  g_autoptr(GString) text = g_string_new(store->statement);
+  put_integer(text, (int64_t)gates);
+  return digest(text);
+}
+
+bool store_save_circuit(const struct store *store, size_t gates, const struct plan *plan,
+                        const fmpz_mat_t weights, struct wta_error *error) {
+  g_autofree char *name = name_of_circuit(store, gates);
+  g_autoptr(GString) text = g_string_new(NULL);
+  put_integer(text, (int64_t)plan->size);
+  for (const struct plan_gate *gate = plan->gates; gate < plan->gates + plan->size; gate++)
+    g_string_append_printf(text, " %" G_GUINT64_FORMAT " %d %d", gate->outputs, gate->layer,
+                           gate->given);
+  put_weights(text, weights);
+  return save_fact(store, name, ".circuit", text, error);
 }
 
 bool store_has_refutation(const struct store *store, const struct cube *cube) {
@@ -228,12 +241,36 @@ GArray *store_load_split(const struct store *store, const struct cube *cube, str
   return g_array_remove_range(numbers, 0, 4);
 }
 
-bool store_load_fit(const struct store *store, const char *name, fmpz_mat_t weights) {
-  g_auto(GStrv) words = load_words(store, name, ".fits");
-  bool read = words && g_strv_length(words) == weights->r * weights->c;
+static bool read_weights(char **words, fmpz_mat_t weights) {
+  bool read = g_strv_length(words) == weights->r * weights->c;
   for (slong i = 0; read && i < weights->r * weights->c; i++)
     read = fmpz_set_str(fmpz_mat_entry(weights, i / weights->c, i % weights->c), words[i], 10) == 0;
   return read;
+}
+
+bool store_load_fit(const struct store *store, const struct case_node *node, fmpz_mat_t weights) {
+  g_auto(GStrv) words = load_words(store, node->root->name, ".fits");
+  return words && read_weights(words, weights);
+}
+
+bool store_load_circuit(const struct store *store, size_t gates, struct plan *plan,
+                        fmpz_mat_t weights) {
+  g_autofree char *name = name_of_circuit(store, gates);
+  g_auto(GStrv) words = load_words(store, name, ".circuit");
+  if (!words || !*words) return false;
+  *plan = (struct plan){.size = g_ascii_strtoull(*words, NULL, 10)};
+  if (plan->size > MAX_GATES || g_strv_length(words) <= 3 * plan->size) return false;
+  char **word = words + 1;
+  for (size_t g = 0; g < plan->size; g++, word += 3) {
+    plan->gates[g] =
+        (struct plan_gate){g_ascii_strtoull(word[0], NULL, 10),
+                           (uint8_t)g_ascii_strtoull(word[1], NULL, 10), *word[2] == '1'};
+    plan->placed |= plan->gates[g].outputs;
+  }
+  fmpz_mat_init(weights, plan->size, store->question->inputs + 1 + plan->size);
+  if (read_weights(word, weights)) return true;
+  fmpz_mat_clear(weights);
+  return false;
 }
 
 bool store_copy_refutation(const struct store *store, const struct cube *cube, FILE *stream,

@@ -18,15 +18,16 @@ void store_close(struct store *store);
 
 /* Names the cube, in a checkpoint; its parent must have been named. */
 void store_name(const struct store *store, struct cube *cube);
-/* A name for weights that fit a complete plan outside the tree of cases. NULL in no checkpoint. */
-char *store_name_circuit(const struct store *store, const struct plan *plan);
 
 bool store_save_refutation(struct store *store, struct cube *cube, GString *text,
                            struct wta_error *error);
 bool store_save_split(const struct store *store, const struct cube *cube, struct atom atom,
                       const GArray *points, struct wta_error *error);
-bool store_save_fit(const struct store *store, const char *name, const fmpz_mat_t weights,
-                    struct wta_error *error);
+bool store_save_fit(const struct store *store, const struct case_node *node,
+                    const fmpz_mat_t weights, struct wta_error *error);
+/* Weights that fit a complete plan, and make a circuit of `gates` gates. */
+bool store_save_circuit(const struct store *store, size_t gates, const struct plan *plan,
+                        const fmpz_mat_t weights, struct wta_error *error);
 
 /* Outside the job, a cube that was never split counts as refuted if the file exists, unread: else
  * each job would read the work of all the others. */
@@ -34,7 +35,10 @@ bool store_has_refutation(const struct store *store, const struct cube *cube);
 /* The points of the halves, or NULL. */
 GArray *store_load_split(const struct store *store, const struct cube *cube, struct atom *atom);
 /* `weights` must have the plan's size. */
-bool store_load_fit(const struct store *store, const char *name, fmpz_mat_t weights);
+bool store_load_fit(const struct store *store, const struct case_node *node, fmpz_mat_t weights);
+/* On true it has initialized `weights`. */
+bool store_load_circuit(const struct store *store, size_t gates, struct plan *plan,
+                        fmpz_mat_t weights);
 bool store_copy_refutation(const struct store *store, const struct cube *cube, FILE *stream,
                            struct wta_error *error);
 

@@ -66,6 +66,13 @@ static bool add_if_symmetric(GArray *literals, const struct question *question,
   return kept;
 }
 
+/* Any one gate would do. In a decision list, most lemmas are about the first output. */
+uint32_t plan_sorted_gate(const struct question *question, const struct plan *plan) {
+  uint32_t gate = question->decision_list ? (uint32_t)count_of(plan_hidden(plan)) : 0;
+  while (plan->gates[gate].given) gate++;
+  return gate;
+}
+
 GArray *plan_symmetries(const struct question *question, const struct plan *plan,
                         const struct wta_budget *budget) {
   GArray *literals = g_array_new(false, false, sizeof(struct literal));
@@ -76,10 +83,7 @@ GArray *plan_symmetries(const struct question *question, const struct plan *plan
       g_array_append_val(literals, polarity);
   }
 
-  /* Any one gate would do. In a decision list, most lemmas are about the first output. */
-  uint32_t gate = question->decision_list ? (uint32_t)count_of(plan_hidden(plan)) : 0;
-  while (plan->gates[gate].given) gate++;
-  const uint32_t n = (uint32_t)question->inputs;
+  const uint32_t gate = plan_sorted_gate(question, plan), n = (uint32_t)question->inputs;
   for (uint32_t a = 0; a < n; a++) {
     for (uint32_t b = a + 1; b < n; b++)
       if (add_if_symmetric(literals, question, plan, (struct atom){ATOM_ORDER, gate, a, b}, budget))

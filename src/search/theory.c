@@ -31,6 +31,7 @@ static void set_variable(struct engine *engine, int index, int8_t value) {
       gate_touch(&engine->gates[later], variable->sample);
     return;
   }
+  /* A lemma also has a point where the gate is off, so it holds even if this row is 0. */
   separator_demand(gate->separator, variable->row, (struct demand){value, true, appeal_of_atoms});
   if (variable->atom.kind != ATOM_SIGN) return;
   put(&gate->sign_known, variable->atom.a, value);
@@ -158,7 +159,6 @@ static const int *find_lemma(void *context, bool complete) {
     lemma_from_reasons(engine, g);
     if (engine->recorder) recorder_add_lemma(engine->recorder, g, engine->reasons);
     reasons_clear(engine->reasons);
-
     engine->lemmas++;
     return engine->clause;
   }

@@ -157,6 +157,24 @@ def test_a_job_that_runs_out_of_time_says_so(done_jobs):
     assert "not finished" in wta(*arguments(ONE_HARD_CASE, "--job", 1, "--timeout", 1e-6), code=3).stdout
 
 
+def test_a_job_that_is_stopped_leaves_smaller_jobs():
+    problem = "--n 6 --inputs grid:5 --gates 9"
+    assert search(problem, "--split", 2, code=3)["open_jobs"] == 2
+    stopped = refutation_of(1)
+    for seconds in (0.5, 2, 8):
+        if not stopped.with_suffix(".split").exists():
+            search(problem, "--job", 1, "--timeout", seconds, code=3)
+    assert search(problem, "--split", 2, code=3)["open_jobs"] == 3
+
+
+@pytest.mark.parametrize("problem", ["--n 5 --inputs grid:5", "--hex 1f3a95c7,e26b08d4"])
+def test_a_circuit_found_for_one_size_serves_a_sweep(problem):
+    found = search(problem, "--gates", 8, code=0)
+    for fit in KEPT.glob("*.fits"):
+        fit.unlink()
+    assert search(problem, "--split", 1, code=(0, 3))["upper"] == found["upper"]
+
+
 def test_a_circuit_that_a_job_finds_reaches_the_merge_and_ends_the_other_jobs():
     problem = "--hex 6996e817,1ee1a55a --gates 6"
     while search(problem, "--split", 1, code=(0, 3))["status"] == "unknown":
