@@ -59,7 +59,7 @@ struct blur *blur_new(const struct question *question, const struct plan *plan, 
                      plan->size * width,
                      .reads = plan_guessed_reads(question, plan),
                      .hidden = count_of(plan_hidden(plan)),
-                     .centres = g_new(float, 2 * n + 1)};
+                     .centres = g_new0(float, 2 * n + 1)};
   b->units = b->centres + n;
   for (size_t g = 0, hidden = 0, output = b->hidden; g < plan->size; g++)
     b->order[plan->gates[g].outputs ? output++ : hidden++] = (uint8_t)g;
