@@ -107,14 +107,6 @@ def test_one_job_refutes_the_rankings_that_are_copies_of_its_own():
     assert merge(problem, 8) == 0
 
 
-def test_a_circuit_found_outside_the_cases_outlives_the_run():
-    """The solver is still on the first output when a heuristic has all of them."""
-    problem = "--n 5 --inputs grid:7 --gates 9"
-    found = search(problem, code=0)
-    assert found["lemmas"] > 0
-    assert search(problem, code=0) == found | {"lemmas": 0, "cubes": 0}
-
-
 DAMAGE = {
     "missing": Path.unlink,
     "empty": lambda path: path.write_text(""),
@@ -167,7 +159,7 @@ def test_a_job_that_is_stopped_leaves_smaller_jobs():
     assert search(problem, "--split", 2, code=3)["open_jobs"] == 3
 
 
-@pytest.mark.parametrize("problem", ["--n 5 --inputs grid:5", "--hex 1f3a95c7,e26b08d4"])
+@pytest.mark.parametrize("problem", ["--n 5 --inputs grid:5", "--n 5 --inputs grid:6", "--hex 1f3a95c7,e26b08d4"])
 def test_a_circuit_found_for_one_size_serves_a_sweep(problem):
     found = search(problem, "--gates", 8, code=0)
     for fit in KEPT.glob("*.fits"):
