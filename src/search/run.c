@@ -44,6 +44,13 @@ static void cube_refuted(struct run *run, struct cube *cube) {
   wta_budget_cancel(cube->node->budget);
 }
 
+/* A run that stops because it has enough jobs must still list all that is open. */
+static bool is_over(const struct run *run) {
+  const struct wta_search_options *options = run->schedule->options;
+  return run->found || run->failed ||
+         wta_budget_spent(options->split ? options->budget : run->budget);
+}
+
 void run_name_cube(const struct schedule *schedule, struct cube *cube) {
   if (schedule->store) store_name(schedule->store, cube);
   cube->in_job |= !schedule->job || g_str_equal(schedule->job, cube->name);
@@ -52,7 +59,7 @@ void run_name_cube(const struct schedule *schedule, struct cube *cube) {
 void run_admit(struct run *run, struct cube *cube) {
   struct schedule *schedule = run->schedule;
   if (cube->node->outcome != OUTCOME_OPEN) return;
-  const bool stored = cube->name && !wta_budget_spent(run->budget);
+  const bool stored = cube->name && !is_over(run);
   if (stored && store_has_refutation(schedule->store, cube)) {
     cube_refuted(run, cube);
     return;
@@ -97,7 +104,7 @@ static void start(struct run *run, struct case_node *node) {
 }
 
 void run_visit(struct run *run, struct case_node *node) {
-  if (wta_budget_spent(run->budget)) return;
+  if (is_over(run)) return;
   if (node->outcome == OUTCOME_OPEN) {
     start(run, node);
   } else if (node->outcome == OUTCOME_FITS) {

@@ -10,6 +10,7 @@ struct wta_refutation {
   struct question *question;
   struct tree *tree;
   struct store *store;
+  size_t stored_gates; /* of the smallest circuit in the checkpoint, or 0 */
 };
 
 const char *wta_search_status_name(enum wta_search_status status) {
@@ -61,7 +62,23 @@ static size_t upper_bound(const struct wta_search_result *result) {
 /* Whether the circuit in hand answers the question. */
 static bool is_answered(const struct wta_search_result *result,
                         const struct wta_search_options *options) {
-  return result->circuit && (options->decide || upper_bound(result) == result->lower);
+  return result->circuit && (options->decide ? upper_bound(result) <= options->gates
+                                             : upper_bound(result) == result->lower);
+}
+
+/* Saves the weights under the size of their circuit, unless one as small is known. */
+static bool keep_fit(const struct schedule *schedule, const struct plan *plan,
+                     const fmpz_mat_t weights, struct wta_error *error) {
+  if (!schedule->options->checkpoint) return true;
+  const struct wta_search_result *result = schedule->context;
+  struct wta_refutation *kept = result->refutation;
+  g_autoptr(wta_circuit) circuit = realize(kept->question, plan, weights);
+  const size_t gates = wta_circuit_gates(circuit);
+  if ((result->circuit && upper_bound(result) <= gates) ||
+      (kept->stored_gates && kept->stored_gates <= gates))
+    return true;
+  kept->stored_gates = gates;
+  return store_save_circuit(kept->store, gates, plan, weights, error);
 }
 
 static bool take_fit(struct schedule *schedule, const struct plan *plan, const fmpz_mat_t weights,
@@ -69,29 +86,32 @@ static bool take_fit(struct schedule *schedule, const struct plan *plan, const f
   struct wta_search_result *result = schedule->context;
   const struct question *question = schedule->tree->question;
   const struct wta_budget *budget = schedule->options->budget;
+  /* Before shrinking, which takes a while, and after it, since it can leave gates unread. */
+  if (!keep_fit(schedule, plan, weights, error)) return false;
   fmpz_mat_t small;
   fmpz_mat_init_set(small, weights);
   if (question->pool) shrink_weights(question, plan, small, budget);
   /* The weights are known to fit, so the last check may overrun the budget a little. */
   struct wta_budget *grace = wta_budget_spent(budget) ? wta_budget_new(0.5) : NULL;
-  const size_t before = upper_bound(result);
-  const bool adopted = adopt(result, question->problem, realize(question, plan, small),
-                             grace ? grace : budget, error);
+  const bool taken = keep_fit(schedule, plan, small, error) &&
+                     adopt(result, question->problem, realize(question, plan, small),
+                           grace ? grace : budget, error);
   wta_budget_free(grace);
   fmpz_mat_clear(small);
-  const size_t upper = schedule->progress.upper = upper_bound(result);
-  if (!adopted || upper == before || !schedule->options->checkpoint) return adopted;
-  return store_save_circuit(schedule->store, upper, plan, weights, error);
+  schedule->progress.upper = upper_bound(result);
+  return taken;
 }
 
 /* The smallest circuit that an earlier run has left in the checkpoint. */
-static bool take_stored_circuit(struct schedule *schedule, struct wta_error *error) {
+static bool take_stored_circuit(struct wta_refutation *kept, struct schedule *schedule,
+                                struct wta_error *error) {
   const struct wta_search_options *options = schedule->options;
   const size_t most = options->decide ? MIN(options->gates, MAX_GATES) : MAX_GATES;
   for (size_t gates = 1; options->checkpoint && gates <= most; gates++) {
     struct plan plan;
     fmpz_mat_t weights;
     if (!store_load_circuit(schedule->store, gates, &plan, weights)) continue;
+    kept->stored_gates = gates;
     const bool taken = take_fit(schedule, &plan, weights, error);
     fmpz_mat_clear(weights);
     return taken;
@@ -133,14 +153,19 @@ static bool search_cases(struct wta_search_result *result, const struct wta_sear
   g_autoptr(GPtrArray) open = g_ptr_array_new();
   struct schedule schedule = {kept->tree,        kept->store,       options,     job,
                               .offer = take_fit, .context = result, .open = open};
-  bool done = !listed || (take_stored_circuit(&schedule, error) && sweep(result, &schedule, error));
+  bool done =
+      !listed || (take_stored_circuit(kept, &schedule, error) && sweep(result, &schedule, error));
   result->lemmas = schedule.progress.lemmas;
   result->cubes = schedule.progress.refuted_cubes;
-  if (is_answered(result, options))
+  const bool answered = is_answered(result, options), stopped = wta_budget_spent(options->budget);
+  if (answered)
     g_ptr_array_set_size(open, 0);
   else if (job)
-    result->open_jobs = schedule.job_open || wta_budget_spent(options->budget);
-  if (done && listed && options->checkpoint && !job) {
+    result->open_jobs = schedule.job_open || stopped;
+  /* An empty list would say that the question is settled. */
+  const bool stopped_early =
+      stopped && !open->len && !answered && result->status == WTA_SEARCH_UNKNOWN;
+  if (done && !stopped_early && options->checkpoint && !job) {
     result->open_jobs = open->len;
     done = store_save_jobs(kept->store, open, error);
   }

@@ -167,6 +167,23 @@ def test_a_circuit_found_for_one_size_serves_a_sweep(problem):
     assert search(problem, "--split", 1, code=(0, 3))["upper"] == found["upper"]
 
 
+@pytest.mark.parametrize("problem", ["--hex 6996 --gates 4", "--n 5 --inputs grid:4 --gates 10"])
+def test_a_stored_circuit_keeps_its_size_when_there_is_no_time_to_shrink_it(problem):
+    asked = int(problem.split()[-1])
+    size = search(problem, code=0)["upper"]
+    assert size < asked
+    for seconds in (1e-6, 2e-4, 5e-4, 1e-3, 2e-3, 5e-3):
+        result = search(problem, "--gates", size, "--timeout", seconds, code=(0, 3))
+        assert result["upper"] is None or result["upper"] <= size
+
+
+def test_a_split_that_is_stopped_at_once_leaves_jobs_to_do():
+    search("--n 5 --gates 14", "--split", 30, code=3)
+    for seconds in (1e-6, 1e-4, 3e-4, 1e-3):
+        search("--n 5 --gates 14", "--split", 30, "--timeout", seconds, code=3)
+        assert jobs()
+
+
 def test_a_circuit_that_a_job_finds_reaches_the_merge_and_ends_the_other_jobs():
     problem = "--hex 6996e817,1ee1a55a --gates 6"
     while search(problem, "--split", 1, code=(0, 3))["status"] == "unknown":
@@ -259,6 +276,7 @@ def test_a_checkpoint_of_format_1_still_opens(name, problem, lower):
         merge(problem, lower)
 
 
-def test_a_circuit_in_a_checkpoint_of_format_1_is_still_read():
-    shutil.copytree(ROOT / "tests/data/checkpoints/found", KEPT)
+@pytest.mark.parametrize("name", ["found", "circuit"])
+def test_a_circuit_in_a_checkpoint_of_format_1_is_still_read(name):
+    shutil.copytree(ROOT / "tests/data/checkpoints" / name, KEPT)
     assert search("--n 4 --inputs grid:7 --gates 6", code=0)["lemmas"] == 0
