@@ -26,8 +26,12 @@ def search(question: list[str], checkpoint: Path, *more: object) -> Run:
     return run
 
 
+def fits(checkpoint: Path) -> int:
+    return len(list(checkpoint.glob("*.fits")))
+
+
 def probe(question: list[str], checkpoint: Path, limit: float, chance: random.Random) -> float:
-    path: list[tuple[str, int]] = []
+    path: list[tuple[Path, int, int]] = []
     cubes = 1
     while True:
         names = (checkpoint / "jobs.names").read_text().split()[:-1]
@@ -35,15 +39,18 @@ def probe(question: list[str], checkpoint: Path, limit: float, chance: random.Ra
         for name in set(names) - {kept}:
             (checkpoint / f"{name}.refuted").write_text(SKIPPED)
         cubes *= len(names)
-        path.append((kept, cubes))
+        path.append((checkpoint / f"{kept}.split", cubes, fits(checkpoint)))
         run = search(question, checkpoint, "--split", 2)
         if run.code != UNKNOWN:
             break
     seconds = run.seconds * cubes
-    for name, cubes in reversed(path[:-1]):
-        (checkpoint / f"{name}.split").unlink(missing_ok=True)
+    # A cube can be timed only afresh: not if its case has turned out to fit, or if it is split as before.
+    for split, cubes, fitting in reversed(path[:-1]):
+        if fitting != fits(checkpoint):
+            break
+        split.unlink(missing_ok=True)
         run = search(question, checkpoint, "--timeout", limit)
-        if run.code == UNKNOWN:
+        if run.code == UNKNOWN or split.exists():
             break
         seconds = run.seconds * cubes
     return seconds / 3600
