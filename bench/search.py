@@ -18,8 +18,8 @@ from questions import SAMPLES, Question, grid, limit, modulo, parity, public_pla
 SHORT = [grid(5, 5, 6), grid(6, 4, 7), grid(7, 4, 8)]
 BASELINE = [
     *(grid(6, 4, 7), grid(7, 4, 8), grid(7, 5, 8), grid(5, 5, 7), grid(4, 6, 6), grid(6, 4, 8)),
-    *(limit(4, "reals", 9), limit(4, "reals", 9, k=2), limit(5, "box", 8)),
-    *(grid(4, 6, 6, k=2), grid(6, 5, 7, k=2), grid(7, 4, 8, k=3)),
+    *(limit(4, "reals", 9), limit(4, "reals", 9, k=2), limit(5, "box", 8), limit(5, "box", 9)),
+    *(grid(4, 6, 6, k=2), grid(6, 5, 7, k=2), grid(7, 4, 8, k=3), grid(7, 4, 8, k=2)),
     *(parity(8, 3), parity(9, 3), modulo(9, 3, 3), random_function(5, 2, 1, 4), random_points(3, 50, 1, 3)),
     *(random_points(3, 50, 2, 3), random_points(3, 50, 3, 3), random_points(3, 50, 4, 3), random_function(5, 2, 2, 4)),
 ]
